@@ -1,0 +1,1 @@
+"""Review rules, one to a file."""

@@ -1,0 +1,92 @@
+"""The one state that all stages share. It is all that an engine sees."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.evidence import Evidence, Search
+from repo_doctor.core.plan import Objection, Plan, Step
+from repo_doctor.core.report import Rejection
+from repo_doctor.core.request import Request, Task
+
+Data = TypeVar("Data", covariant=True)
+Verdict = Literal["ok", "empty", "cut", "failed"]
+
+
+@dataclass(frozen=True)
+class Result(Generic[Data]):
+    """What a tool returns."""
+
+    data: Data
+    seen: tuple[Evidence, ...] = ()
+    """The lines returned. These, and the evidence of `statements`, are all that a claim may cite."""
+    statements: tuple[Claim, ...] = ()
+    """Sentences that the tool computed from the code. Repeated word for word, they are `checked`."""
+    searched: tuple[Search, ...] = ()
+    warnings: tuple[str, ...] = ()
+    complete: bool = True
+    """False when the output was cut off. The best N of a stated total is complete."""
+
+    @property
+    def citable(self) -> tuple[Evidence, ...]:
+        return (*self.seen, *(item for claim in self.statements for item in claim.evidence))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A step and the step verifier's verdict. Only a usable result is kept."""
+
+    step: Step
+    verdict: Verdict
+    result: Result[Any] | None = None
+    reason: str = ""
+    searched: tuple[Search, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.verdict in ("cut", "failed")
+
+
+@dataclass(frozen=True)
+class Round:
+    """One plan and what came of it."""
+
+    plan: Plan
+    objections: tuple[Objection, ...] = ()
+    blocked: bool = False
+    outcomes: tuple[Outcome, ...] = ()
+    rejected: tuple[Rejection, ...] = ()
+
+    @property
+    def needs_retry(self) -> bool:
+        return self.blocked or bool(self.rejected) or any(outcome.went_wrong for outcome in self.outcomes)
+
+
+@dataclass(frozen=True)
+class Case:
+    request: Request
+    task: Task
+    rounds: tuple[Round, ...] = ()
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return tuple(outcome for turn in self.rounds for outcome in turn.outcomes)
+
+    @property
+    def results(self) -> tuple[Result[Any], ...]:
+        return tuple(outcome.result for outcome in self.outcomes if outcome.result)
+
+    @property
+    def rejected(self) -> tuple[Rejection, ...]:
+        return tuple(rejection for turn in self.rounds for rejection in turn.rejected)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What an engine makes of a case. With no claim and no question, nothing was found."""
+
+    claims: tuple[Claim, ...] = ()
+    suspects: tuple[Claim, ...] = ()
+    """Best first. Each says why, and the first line of its first evidence is the line to look at."""
+    question: str | None = None

@@ -1,0 +1,106 @@
+"""The one result type between all producers and all outputs. Its fields are the public JSON."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from repo_doctor.core.claims import Fact, Severity
+from repo_doctor.core.evidence import Evidence, Search
+from repo_doctor.core.plan import Step
+from repo_doctor.core.request import Route, Task
+
+SCHEMA_VERSION = 1
+
+Status = Literal["answered", "passed", "planned", "blocked", "not_found", "needs_input"]
+Basis = Literal["checked", "inferred"]
+CitationStatus = Literal["holds", "exists", "moved", "changed", "never_existed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A claim that the reviewer accepted."""
+
+    kind: str
+    severity: Severity
+    text: str
+    evidence: tuple[Evidence, ...]
+    basis: Basis
+    """"checked": computed from the cited code. "inferred": a judgement on lines that were checked."""
+    facts: tuple[Fact, ...] = ()
+    fingerprint: str | None = None
+    patch: str | None = None
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A definition that may have to change, and the line in it to look at."""
+
+    path: str
+    symbol: str | None
+    start_line: int
+    end_line: int
+    line: int
+    reason: str
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True)
+class Rejection:
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Citation:
+    """verify: one citation of the text, and whether it holds. "exists": only the line's existence could be checked."""
+
+    written: str
+    text_line: int
+    status: CitationStatus
+    detail: str
+    path: str | None = None
+    start_line: int | None = None
+    end_line: int | None = None
+
+
+@dataclass(frozen=True)
+class Usage:
+    steps: int = 0
+    replans: int = 0
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    dollars: float | None = None
+
+
+@dataclass(frozen=True)
+class PlannedStep:
+    """A step of the investigation. `outcome` is "planned", "refused" or the step verifier's verdict."""
+
+    round: int
+    step: Step
+    outcome: str
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    schema: int = SCHEMA_VERSION
+    task: Task
+    status: Status
+    engine: str = "local"
+    claims: tuple[Finding, ...] = ()
+    suspects: tuple[Suspect, ...] = ()
+    question: str | None = None
+    rejected: tuple[Rejection, ...] = ()
+    warnings: tuple[str, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+    route: Route | None = None
+    """Set when the router chose the task."""
+    searched: tuple[Search, ...] = ()
+    steps: tuple[PlannedStep, ...] = ()
+    citations: tuple[Citation, ...] = ()
+
+    @property
+    def exit_code(self) -> int:
+        return {"blocked": 1, "not_found": 3, "needs_input": 3}.get(self.status, 0)

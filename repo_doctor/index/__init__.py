@@ -1,0 +1,1 @@
+"""What is known about the code of one snapshot, cached by content."""

@@ -1,0 +1,1 @@
+"""Grammars, and the facts that each language supplies."""

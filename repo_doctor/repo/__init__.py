@@ -1,0 +1,1 @@
+"""Git, snapshots, diffs, text search and subprocesses: all access to the repository."""

@@ -1,0 +1,1 @@
+"""Stack trace formats: text in, frames out."""
