@@ -1,0 +1,182 @@
+"""The outlines of one snapshot. Files are parsed when a question needs them, and never twice."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast
+
+from repo_doctor import languages
+from repo_doctor.core.errors import ToolError
+from repo_doctor.core.events import Observer
+from repo_doctor.core.outline import Definition, Outline
+from repo_doctor.index.parallel import batches, in_parallel
+from repo_doctor.index.store import Parsed, Store, decode, encode
+from repo_doctor.repo.search import Patterns, files_holding, matching_files
+from repo_doctor.repo.snapshot import Snapshot, Unreadable, blob_id, text_of
+
+Service = TypeVar("Service")
+
+_CHEAPER_THAN_SEARCHING = 40
+"""With no more files than this left to parse, finishing the index beats a text search of the repository."""
+_WORD = re.compile(r"\w+")
+
+
+class Located(NamedTuple):
+    path: str
+    definition: Definition
+
+
+class _Source(NamedTuple):
+    path: str
+    language: str
+    text: str
+    skipped: str | None
+    storable: bool
+
+
+class Index:
+    def __init__(self, snapshot: Snapshot, store: Store, observer: Observer) -> None:
+        self.snapshot = snapshot
+        self.store = store
+        self.observer = observer
+        self._outlines: dict[str, Outline] = {}
+        self._unstored: set[str] = set()
+        self._services: dict[Callable[..., Any], Any] = {}
+
+    def service(self, make: Callable[["Index"], Service]) -> Service:
+        """The one `make(index)` of this run, so that all tools share a resolver, say, and what it remembers."""
+        if make not in self._services:
+            self._services[make] = make(self)
+        return cast(Service, self._services[make])
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """The language of each source file, by its name."""
+        return {path: language for path in self.snapshot.files if (language := languages.language_of(path))}
+
+    def language(self, path: str) -> str | None:
+        """Also knows a script with no extension, by its first line."""
+        if (language := languages.language_of(path)) or "." in path.rpartition("/")[2]:
+            return language
+        try:
+            return languages.language_of_script("".join(self.snapshot.lines(path)[:1]))
+        except Unreadable:
+            return None
+
+    def key(self, path: str) -> str:
+        """Equal for files with equal outlines."""
+        return f"{self.snapshot.files[path]}.{self.language(path)}"
+
+    def outline(self, path: str) -> Outline | None:
+        """`None` for a path that is no source file. A file that had to be skipped has an empty, `broken` outline."""
+        if path not in self._outlines:
+            if path not in self.snapshot.files or not self.language(path):
+                return None
+            if stored := self.store.get(self.key(path)):
+                self._remember(path, stored)
+            else:
+                self._parse([path], remember=True)
+        return self._outlines[path]
+
+    def enclosing(self, path: str, line: int) -> Definition | None:
+        outline = self.outline(path)
+        return outline.enclosing(line) if outline else None
+
+    def prepare(self, paths: Collection[str] | None = None) -> None:
+        """Parses, on all cores, those of `paths` that the cache lacks. By default: every source file."""
+        self._parse([path for path in self._missing if paths is None or path in paths])
+
+    def files_mentioning(self, *names: str) -> list[str]:
+        """Source files that hold any of these names as a whole word, anywhere."""
+        patterns = Patterns(names, whole_words=True)
+        candidates = self._stored_candidates(names, defined=False)
+        if candidates is None:
+            return [path for path in matching_files(self.snapshot, patterns) if path in self.sources]
+        return list(files_holding(self.snapshot, patterns, candidates))
+
+    def definitions(self, *names: str) -> list[Located]:
+        """Every definition with one of these plain names."""
+        paths = self._stored_candidates(names, defined=True)
+        if paths is None:
+            paths = self.files_mentioning(*names)
+            self.prepare(set(paths))
+        outlines = ((path, outline) for path in paths if (outline := self.outline(path)))
+        return [Located(path, found) for path, outline in outlines for found in outline.definitions if found.name in names]
+
+    def skipped(self) -> list[str]:
+        """Why source files that were met could not be parsed, one sentence each."""
+        reasons = self.store.skipped()
+        return [f"{path} {reasons[key]}" for path, key in self._keys.items() if key in reasons] if reasons else []
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        files = self.snapshot.files
+        return {path: f"{files[path]}.{language}" for path, language in self.sources.items()}
+
+    @property
+    def _missing(self) -> list[str]:
+        stored = self.store.keys()
+        return [path for path, key in self._keys.items() if key not in stored and path not in self._unstored]
+
+    def _stored_candidates(self, names: Sequence[str], *, defined: bool) -> list[str] | None:
+        """Files that may hold the names, or `None` while much of the repository is unparsed."""
+        missing = self._missing
+        if len(missing) > _CHEAPER_THAN_SEARCHING:
+            return None
+        self._parse(missing)
+        words = {max(parts, key=len) for name in names if (parts := _WORD.findall(name))}
+        keys = self.store.keys_holding(words, defined=defined)
+        return sorted(path for path, key in self._keys.items() if key in keys or path in self._unstored)
+
+    def _parse(self, paths: Sequence[str], *, remember: bool = False) -> None:
+        groups = batches(paths)
+        done = 0
+        for sources, results in in_parallel(_parse_sources, (list(map(self._load, group)) for group in groups), len(groups)):
+            pairs = list(zip(sources, results, strict=True))
+            self.store.put((self.key(source.path), source.text, parsed) for source, parsed in pairs if source.storable)
+            for source, parsed in pairs:
+                if remember or not source.storable:
+                    self._remember(source.path, parsed)
+            done += len(sources)
+            if len(groups) > 1:
+                self.observer.progress("Indexing", done, len(paths))
+
+    def _remember(self, path: str, parsed: Parsed) -> None:
+        self._outlines[path] = decode(parsed.sections)
+        if parsed.skipped:
+            self.store.warn(f"Skipped: {path} {parsed.skipped}")
+
+    def _load(self, path: str) -> _Source:
+        language = self.language(path) or ""
+        try:
+            data = self.snapshot.read(path)
+        except Unreadable as error:
+            self._unstored.add(path)
+            return _Source(path, language, "", str(error).removeprefix(f"{path} "), storable=False)
+        # A file edited since it was listed must not be stored under its old id.
+        storable = _has_id(data, self.snapshot.files[path])
+        if not storable:
+            self._unstored.add(path)
+        try:
+            return _Source(path, language, text_of(path, data), None, storable)
+        except Unreadable as error:
+            return _Source(path, language, "", str(error).removeprefix(f"{path} "), storable)
+
+
+def _has_id(data: bytes, content_id: str) -> bool:
+    algorithm = "sha256" if len(content_id) == 64 else "sha1"
+    return content_id == blob_id(data, algorithm) or content_id == blob_id(data.replace(b"\r\n", b"\n"), algorithm)
+
+
+def _parse_sources(sources: Iterable[_Source]) -> list[Parsed]:
+    return [_parse_source(source) for source in sources]
+
+
+def _parse_source(source: _Source) -> Parsed:
+    skipped = source.skipped
+    if not skipped:
+        try:
+            return encode(languages.outline(source.language, source.text))
+        except ToolError as error:
+            skipped = f"cannot be parsed: {error}"
+    return encode(Outline(source.language, broken=True), skipped)

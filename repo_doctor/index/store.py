@@ -1,0 +1,148 @@
+"""Outlines in SQLite, keyed by content, with two word lists that say which contents hold or define a name."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, overload
+
+import tree_sitter
+
+from repo_doctor import languages
+from repo_doctor.core import outline as facts
+from repo_doctor.core.errors import TransientError
+from repo_doctor.core.outline import Assignment, Call, Definition, Export, Import, Outline, Parameter, Raise
+from repo_doctor.index.database import Database, format_version
+from repo_doctor.repo.repository import Repository
+
+Item = TypeVar("Item")
+
+_WORDS = """fts5(words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'")"""
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS contents (id INTEGER PRIMARY KEY, key TEXT UNIQUE, skipped TEXT);
+CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, checksum INTEGER, sections BLOB);
+CREATE VIRTUAL TABLE IF NOT EXISTS mentioned USING {_WORDS};
+CREATE VIRTUAL TABLE IF NOT EXISTS defined USING {_WORDS}
+"""
+
+
+class Parsed(NamedTuple):
+    """One file's outline in stored form."""
+
+    sections: bytes
+    defined_names: str
+    skipped: str | None = None
+
+
+def encode(outline: Outline, skipped: str | None = None) -> Parsed:
+    sections = "\n".join(json.dumps(section, separators=(",", ":")) for section in (outline[:4], *outline[4:]))
+    return Parsed(sections.encode(), " ".join({found.name for found in outline.definitions}), skipped)
+
+
+def decode(sections: bytes) -> Outline:
+    head, *rest = sections.split(b"\n")
+    language, package, doc, broken = json.loads(head)
+    makers = (_definition, Import._make, Export._make, Call._make, Raise._make, Assignment._make)
+    lazy: list[Any] = [_Section(section, make) for section, make in zip(rest, makers, strict=True)]
+    return Outline(language, package, doc and tuple(doc), broken, *lazy)
+
+
+def _definition(row: Iterable[Any]) -> Definition:
+    *plain, parameters, annotation, bases, decorators, modifiers, doc, receiver = row
+    nested = (tuple(map(Parameter._make, parameters)), annotation, tuple(bases), tuple(decorators), tuple(modifiers))
+    return Definition._make((*plain, *nested, doc and tuple(doc), receiver))
+
+
+class _Section(Sequence[Item]):
+    """Decoded on first use: most readers want a file's definitions and not its thousands of calls."""
+
+    def __init__(self, encoded: bytes, make: Callable[[Iterable[Any]], Item]) -> None:
+        self._encoded = encoded
+        self._make = make
+
+    @cached_property
+    def _items(self) -> list[Item]:
+        return list(map(self._make, json.loads(self._encoded)))
+
+    @overload
+    def __getitem__(self, position: int) -> Item: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Item]: ...
+    def __getitem__(self, position: int | slice) -> Item | list[Item]:
+        return self._items[position]
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._items == list(other)
+
+
+def outline_version() -> str:
+    """Covers our queries and formats, and the installed grammars."""
+    sources = [*Path(languages.__file__).parent.glob("*.*"), Path(facts.__file__), Path(__file__)]
+    grammars = sorted(found.name for found in Path(tree_sitter.__file__).parents[1].glob("tree_sitter*.dist-info"))
+    return format_version(sources, *grammars)
+
+
+class Store:
+    """Shared by the indexes of all snapshots of one repository."""
+
+    def __init__(self, repository: Repository, warn: Callable[[str], None]) -> None:
+        self.repository = repository
+        self.warn = warn
+        self.version = outline_version()
+        self._database = Database(repository, "outlines", self.version, _SCHEMA, warn)
+        self._others: dict[str, Database] = {}
+
+    def database(self, name: str, version: str, schema: str) -> Database:
+        """Another cache file of this repository, for data derived from outlines."""
+        if name not in self._others:
+            self._others[name] = Database(self.repository, name, version, schema, self.warn)
+        return self._others[name]
+
+    def keys(self) -> set[str]:
+        return {key for (key,) in self._database.rows("SELECT key FROM contents")}
+
+    def skipped(self) -> dict[str, str]:
+        return dict(self._database.rows("SELECT key, skipped FROM contents WHERE skipped IS NOT NULL"))
+
+    def get(self, key: str) -> Parsed | None:
+        query = "SELECT checksum, sections, skipped FROM contents JOIN outlines USING (id) WHERE key = ?"
+        for checksum, sections, skipped in self._database.rows(query, (key,)):
+            if not isinstance(sections, bytes) or zlib.crc32(sections) != checksum:
+                self.warn("The cache was damaged and is being rebuilt.")
+                self._database.discard()
+                raise TransientError("The cache was damaged.")
+            return Parsed(sections, "", skipped)
+        return None
+
+    def put(self, entries: Iterable[tuple[str, str, Parsed]]) -> None:
+        """Stores the key, text and outline of each file."""
+
+        def insert(connection: sqlite3.Connection) -> None:
+            for key, text, (sections, defined_names, skipped) in entries:
+                added = connection.execute("INSERT OR IGNORE INTO contents VALUES (NULL, ?, ?)", (key, skipped))
+                if added.rowcount:
+                    row = added.lastrowid
+                    connection.execute("INSERT INTO outlines VALUES (?, ?, ?)", (row, zlib.crc32(sections), sections))
+                    connection.execute("INSERT INTO mentioned (rowid, words) VALUES (?, ?)", (row, text))
+                    connection.execute("INSERT INTO defined (rowid, words) VALUES (?, ?)", (row, defined_names))
+
+        self._database.write(insert)
+
+    def keys_holding(self, words: Iterable[str], *, defined: bool) -> set[str]:
+        """Contents with any of these words, in upper or lower case."""
+        table = "defined" if defined else "mentioned"
+        query = f"SELECT key FROM {table} JOIN contents ON id = {table}.rowid WHERE {table} MATCH ?"
+        match = " OR ".join(f'"{word}"' for word in words)
+        return {key for (key,) in self._database.rows(query, (match,))} if match else set()
+
+    def close(self) -> None:
+        for database in (self._database, *self._others.values()):
+            database.close()

@@ -1,0 +1,45 @@
+"""Which commit last changed some lines."""
+
+import datetime
+from typing import NamedTuple
+
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.repo.git import Git, fields
+
+_BLAME_SECONDS = 5.0
+
+
+class LastChange(NamedTuple):
+    commit: str
+    day: datetime.date
+    subject: str
+    line: int
+    oldest: bool
+    """History starts at this commit, as in a shallow clone, so it may only have imported the lines."""
+
+
+def last_change(git: Git, lines: Evidence) -> LastChange | None:
+    """The newest commit among these lines; `None` when none of them is committed."""
+    rev = [lines.rev] if lines.rev and len(lines.rev) >= 40 else []
+    span = f"-L{lines.start_line},{lines.end_line}"
+    options = ["--line-porcelain", "-w", "--no-ignore-revs-file", span, *rev, "--", lines.path]
+    blamed = git.attempt("blame", *options, seconds=_BLAME_SECONDS)
+    changes = []
+    headers: list[str] = []
+    for row in blamed.stdout.decode(errors="replace").split("\n"):
+        if not row.startswith("\t"):
+            headers.append(row)
+            continue
+        commit, _, line, *_ = headers[0].split()
+        details = {name: value for name, _, value in (header.partition(" ") for header in headers)}
+        headers = []
+        if commit.strip("0"):
+            time = int(details["committer-time"])
+            day = datetime.datetime.fromtimestamp(time, datetime.UTC).date()
+            changes.append((time, LastChange(commit, day, details["summary"], int(line), "boundary" in details)))
+    return max(changes, key=lambda change: change[0])[1] if changes else None
+
+
+def files_changed_since(git: Git, commit: str) -> list[str]:
+    """Paths whose working copy differs from that commit."""
+    return fields(git.run("diff", "-z", "--name-only", "--relative", "--ignore-submodules", commit, "--"))

@@ -1,0 +1,68 @@
+"""A change under review: two snapshots, and where they differ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from repo_doctor.repo.snapshot import Snapshot
+
+
+class Hunk(NamedTuple):
+    """Lines removed and the lines put in their place, with no context. Either range may be empty.
+
+    An empty range starts at the line that follows the gap.
+    """
+
+    removed: range
+    added: range
+
+
+@dataclass(frozen=True)
+class FileChange:
+    old_path: str | None
+    """`None` for a new file."""
+    new_path: str | None
+    """`None` for a deleted file."""
+    hunks: tuple[Hunk, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return self.new_path or self.old_path or ""
+
+    @cached_property
+    def added_lines(self) -> frozenset[int]:
+        return frozenset(line for hunk in self.hunks for line in hunk.added)
+
+    @cached_property
+    def removed_lines(self) -> frozenset[int]:
+        return frozenset(line for hunk in self.hunks for line in hunk.removed)
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Snapshot
+    after: Snapshot
+    files: tuple[FileChange, ...]
+    """Text files only."""
+    label: str
+    """For people: "the staged changes", "commit 1a2b3c4"."""
+    warnings: tuple[str, ...] = ()
+    """What was changed but cannot be reviewed."""
+
+    @cached_property
+    def by_new_path(self) -> Mapping[str, FileChange]:
+        return {file.new_path: file for file in self.files if file.new_path}
+
+    @cached_property
+    def by_old_path(self) -> Mapping[str, FileChange]:
+        return {file.old_path: file for file in self.files if file.old_path}
+
+    def touches(self, rev: str | None, path: str, start_line: int, end_line: int) -> bool:
+        """Whether the change adds or removes any of these lines, or the file itself."""
+        is_after = rev == self.after.rev
+        file = (self.by_new_path if is_after else self.by_old_path).get(path)
+        if not file:
+            return False
+        lines = file.added_lines if is_after else file.removed_lines
+        return file.old_path != file.new_path or not lines.isdisjoint(range(start_line, end_line + 1))

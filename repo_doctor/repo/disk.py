@@ -1,0 +1,97 @@
+"""Snapshots of files on disk: a git working tree, or a plain folder."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from repo_doctor.repo import process
+from repo_doctor.repo.git import Git, fields, output_of
+from repo_doctor.repo.snapshot import Snapshot, Unreadable, blob_id, check_size
+
+_NOT_THE_PROJECT = frozenset({"__pycache__", "node_modules", "site-packages"})
+_KEPT_HIDDEN_FOLDERS = frozenset({".circleci", ".config", ".github", ".gitlab"})
+
+
+class Folder(Snapshot):
+    """Every file below `root`, less hidden folders, caches and installed dependencies."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__()
+        self.rev = None
+        self.root = root
+        self._prefix = os.path.join(root, "")  # noqa: PTH118
+
+    def _list(self) -> Mapping[str, str]:
+        return self._identify(sorted(self._walk()))
+
+    def _walk(self) -> Iterator[str]:
+        for folder, subfolders, names in os.walk(self._prefix):
+            if "pyvenv.cfg" in names or "CACHEDIR.TAG" in names:
+                subfolders.clear()
+                continue
+            subfolders[:] = [name for name in subfolders if _is_project_folder(name)]
+            relative = folder[len(self._prefix) :].replace(os.sep, "/")
+            yield from (f"{relative}/{name}" if relative else name for name in names)
+
+    def _identify(self, paths: Iterable[str], algorithm: str = "sha1") -> dict[str, str]:
+        """Content ids by reading: times and sizes can stay the same through an edit."""
+        identified = {}
+        for path in paths:
+            if status := self._regular(path):
+                try:
+                    identified[path] = blob_id(self._read(path), algorithm)
+                except Unreadable:
+                    identified[path] = f"unread-{status.st_size}-{status.st_mtime_ns}"
+        return identified
+
+    def _regular(self, path: str) -> os.stat_result | None:
+        try:
+            status = os.lstat(self._prefix + path)
+        except OSError:
+            return None
+        return status if stat.S_ISREG(status.st_mode) else None
+
+    def _read(self, path: str) -> bytes:
+        location = os.path.realpath(self._prefix + path)
+        status = self._regular(path)
+        if not status or not location.startswith(self._prefix):
+            raise Unreadable(f"{path} is not a regular file inside the repository.")
+        check_size(path, status.st_size)
+        try:
+            with open(location, "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read()
+        except OSError as error:
+            raise Unreadable(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _is_project_folder(name: str) -> bool:
+    return name not in _NOT_THE_PROJECT and (not name.startswith(".") or name in _KEPT_HIDDEN_FOLDERS)
+
+
+class WorkingTree(Folder):
+    """Tracked files, and untracked ones that are not ignored. Git already knows the id of each unchanged file."""
+
+    def __init__(self, git: Git) -> None:
+        super().__init__(git.folder)
+        self.git = git
+
+    def _list(self) -> Mapping[str, str]:
+        listings = [
+            self.git.start("ls-files", "-z", "--stage", "-v"),
+            self.git.start("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules"),
+            self.git.start("ls-files", "-z", "--others", "--exclude-standard"),
+        ]
+        staged, touched, untracked = (fields(output_of(process.finish(listing))) for listing in listings)
+        known = {}
+        for entry in staged:
+            details, _, path = entry.partition("\t")
+            if details.startswith("H 100"):
+                known[path] = details[9:-2]
+            elif not details.startswith("H"):  # Unmerged, or git was told not to look at it.
+                touched.append(path)
+        for path in touched:
+            known.pop(path, None)
+        untracked = [path for path in untracked if _NOT_THE_PROJECT.isdisjoint(path.split("/"))]
+        algorithm = self.git.settings.get("extensions.objectformat", "sha1")
+        return known | self._identify([*touched, *untracked], algorithm)

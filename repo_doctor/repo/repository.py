@@ -1,0 +1,99 @@
+"""Finds the repository that a request means, and hands out its snapshots."""
+
+import os
+import shutil
+from functools import cached_property
+from pathlib import Path
+
+from repo_doctor.core.errors import InputError
+from repo_doctor.repo import process
+from repo_doctor.repo.disk import Folder, WorkingTree
+from repo_doctor.repo.git import Git, neutral_environment
+from repo_doctor.repo.objects import Blobs, Commit, Staged
+from repo_doctor.repo.snapshot import Snapshot
+
+
+class Repository:
+    """A git repository, a folder inside one, or a plain folder (then `git` is `None`)."""
+
+    def __init__(self, root: Path, git: Git | None = None, *, bare: bool = False, warning: str | None = None) -> None:
+        self.root = root
+        self.git = git
+        self.warning = warning
+        self._bare = bare
+        self._blobs = Blobs(git) if git else None
+
+    def require_git(self, purpose: str) -> Git:
+        if not self.git:
+            raise InputError(f"{purpose} needs git. {self.warning or f'{self.root} is not a git repository.'}")
+        return self.git
+
+    @cached_property
+    def current(self) -> Snapshot:
+        """The files as the user has them now."""
+        if not self.git:
+            return Folder(self.root)
+        return self.commit(self.git.commit("HEAD")) if self._bare else WorkingTree(self.git)
+
+    def commit(self, full_id: str) -> Commit:
+        return Commit(self._objects("Reading a commit"), full_id)
+
+    def staged(self) -> Staged:
+        return Staged(self._objects("Reading staged files"))
+
+    def _objects(self, purpose: str) -> Blobs:
+        self.require_git(purpose)
+        assert self._blobs
+        return self._blobs
+
+    @cached_property
+    def identity(self) -> str:
+        """The same for every worktree and clone of a project, so that they share a cache wherever they lie."""
+        if not self.git:
+            return str(self.root)
+        if remote := self.git.settings.get("remote.origin.url"):
+            return "/".join(remote.replace(":", "/").rstrip("/").removesuffix(".git").split("/")[-2:])
+        first = self.git.attempt("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
+        return first.stdout.decode().strip() or str(self.root)
+
+    def close(self) -> None:
+        if self._blobs:
+            self._blobs.close()
+
+
+def open_repository(folder: str | Path | None = None) -> Repository:
+    """A folder that is named is the root, also inside a larger repository. Otherwise git finds the top."""
+    start = _existing_folder(folder)
+    if not shutil.which("git"):
+        return Repository(start, warning="Git is not installed, so history and ignore rules are not used.")
+    asked = ["git", "rev-parse", "--is-bare-repository", "--absolute-git-dir", "--show-cdup"]
+    found = process.run(asked, start, env=neutral_environment() | {"LANGUAGE": "en"})
+    if found.status:
+        refusal = None if "not a git repository" in found.complaint else f"Git refused this folder: {found.complaint}"
+        return Repository(start, warning=refusal)
+    bare, git_folder, up, *_ = os.fsdecode(found.stdout).split("\n")
+    # `core.worktree` can name any folder; only a top above the start is followed.
+    root = (start / up).resolve() if folder is None and set(up) <= set("./") else start
+    git = Git(root, _hook_index_file(git_folder))
+    if folder is not None and up and git.attempt("check-ignore", "--quiet", ".").status == 0:
+        return Repository(root)
+    return Repository(root, git, bare=bare == "true")
+
+
+def _existing_folder(folder: str | Path | None) -> Path:
+    try:
+        path = Path(folder or ".").expanduser().resolve(strict=True)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"The folder {folder or '.'} does not exist.") from error
+    if not path.is_dir():
+        raise InputError(f"{folder} is a file; a repository is a folder.")
+    return path
+
+
+def _hook_index_file(git_folder: str) -> Path | None:
+    """The index that a running `git commit` is about to commit, if it is this repository's."""
+    named = os.environ.get("GIT_INDEX_FILE")
+    if not named:
+        return None
+    committing = process.run(["git", "rev-parse", "--absolute-git-dir"], Path.cwd())
+    return Path(named).resolve() if os.fsdecode(committing.stdout).rstrip("\n") == git_folder else None

@@ -1,0 +1,110 @@
+"""Text search that sees exactly the files of a snapshot: by git grep, by ripgrep, or in Python."""
+
+import os
+import re
+import shutil
+import sysconfig
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from repo_doctor.core.errors import ToolError
+from repo_doctor.core.evidence import STAGED
+from repo_doctor.repo import process
+from repo_doctor.repo.disk import Folder, WorkingTree
+from repo_doctor.repo.git import fields
+from repo_doctor.repo.objects import Stored
+from repo_doctor.repo.snapshot import Overlay, Snapshot, Unreadable
+
+_SEARCH_SECONDS = 20.0
+_MATCH = re.compile(r"([^\0]+)\0(\d+)[\0:][^\n]*\n")
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """A line matches when it holds any of `texts`."""
+
+    texts: Sequence[str]
+    whole_words: bool = False
+    ignore_case: bool = False
+    regex: bool = False
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        if self.regex:  # Python's own engine cannot be stopped when a pattern never finishes.
+            raise ToolError("A regular expression needs git or ripgrep; search for plain text instead.")
+        escaped = [re.escape(text) for text in self.texts]
+        if self.whole_words:  # The text comes first, which lets the engine skip ahead to it.
+            escaped = [rf"{text}(?<!\w{text})(?!\w)" for text in escaped]
+        return re.compile("|".join(escaped), re.IGNORECASE if self.ignore_case else 0)
+
+    def arguments(self, regex_flags: Sequence[str]) -> list[str]:
+        flags = [*(regex_flags if self.regex else ["-F"]), *["-w"] * self.whole_words, *["-i"] * self.ignore_case]
+        return [*flags, *(argument for text in self.texts for argument in ("-e", text))]
+
+
+def find_ripgrep() -> str | None:
+    """pipx and `uv tool` keep the extra's binary off PATH."""
+    return shutil.which("rg", path=sysconfig.get_path("scripts")) or shutil.which("rg")
+
+
+def matching_files(snapshot: Snapshot, patterns: Patterns) -> list[str]:
+    if isinstance(snapshot, Overlay):
+        kept = [path for path in matching_files(snapshot.base, patterns) if path not in snapshot.replaced]
+        return sorted([*kept, *files_holding(snapshot, patterns, snapshot.replaced)])
+    output = _search(snapshot, patterns, "-l")
+    if output is None:
+        return sorted(files_holding(snapshot, patterns, snapshot.files))
+    return sorted({path for name in fields(output) if (path := _path(snapshot, name)) in snapshot.files})
+
+
+def matching_lines(snapshot: Snapshot, patterns: Patterns) -> list[tuple[str, int]]:
+    """The path and number of each matching line, in order."""
+    output = _search(snapshot, patterns, "-n") if patterns.regex else None
+    if output is None:
+        return list(lines_holding(snapshot, patterns, matching_files(snapshot, patterns)))
+    found = ((_path(snapshot, name), int(line)) for name, line in _MATCH.findall(os.fsdecode(output)))
+    return sorted(place for place in found if place[0] in snapshot.files)
+
+
+def files_holding(snapshot: Snapshot, patterns: Patterns, paths: Iterable[str]) -> Iterator[str]:
+    for path in paths:
+        try:
+            if patterns.compiled.search(snapshot.text(path)):
+                yield path
+        except Unreadable:
+            continue
+
+
+def lines_holding(snapshot: Snapshot, patterns: Patterns, paths: Iterable[str]) -> Iterator[tuple[str, int]]:
+    holds = patterns.compiled.search
+    for path in paths:
+        try:
+            yield from ((path, number) for number, line in enumerate(snapshot.lines(path), 1) if holds(line))
+        except Unreadable:
+            continue
+
+
+def _search(snapshot: Snapshot, patterns: Patterns, mode: str) -> bytes | None:
+    """The output of the best external tool for this snapshot, or `None` when there is none."""
+    if not patterns.texts:
+        return b""
+    if isinstance(snapshot, WorkingTree | Stored):
+        # Without `--untracked`, tracked files that an ignore rule matches are searched; with it they are not.
+        scopes = {None: [[], ["--untracked"]], STAGED: [["--cached"]]}.get(snapshot.rev, [[str(snapshot.rev)]])
+        options = ["-zI", "--no-color", "--no-column", "--no-full-name", mode, *patterns.arguments(["-P"])]
+        running = [snapshot.git.start("grep", *options, *scope, "--") for scope in scopes]
+        finished = [process.finish(search, seconds=_SEARCH_SECONDS) for search in running]
+    elif isinstance(snapshot, Folder) and (ripgrep := find_ripgrep()):
+        options = ["--no-config", "--no-ignore", "--hidden", "--no-messages", "-0H", mode, *patterns.arguments([])]
+        finished = [process.run([ripgrep, *options, "."], snapshot.root, seconds=_SEARCH_SECONDS)]
+    else:
+        return None
+    for search in finished:
+        if search.status not in (0, 1) and search.stderr:
+            raise ToolError(f"The search failed: {search.complaint}")
+    return b"".join(search.stdout for search in finished)
+
+
+def _path(snapshot: Snapshot, name: str) -> str:
+    return name.replace(os.sep, "/").removeprefix(f"{snapshot.rev}:" if snapshot.rev else "./")
