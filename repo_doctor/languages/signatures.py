@@ -1,0 +1,77 @@
+"""Reads the head of a definition. The defaults suit most grammars; a language overrides what it spells otherwise."""
+
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from tree_sitter import Node
+
+from repo_doctor.core.outline import DefinitionKind, Parameter
+from repo_doctor.languages.expressions import Expressions, line_of, part, parts
+
+_MODIFIER_LISTS = frozenset({"modifiers", "function_modifiers", "attribute_list", "attribute_group"})
+_DECORATORS = frozenset({"decorator", "annotation", "marker_annotation", "attribute"})
+
+
+class Signatures(Expressions):
+    keywords: ClassVar[Mapping[str, str]] = {
+        "abstract": "abstract",
+        "async": "async",
+        "private": "private",
+        "public": "exported",
+        "static": "static",
+    }
+    """Words before a definition's name, and the modifiers that they mean."""
+    result_field: ClassVar[str] = "return_type"
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._prefixes: dict[int, list[Node]] = {}
+
+    def on_prefix(self, node: Node) -> None:
+        """A decorator or the like that is a sibling of its definition. It is handed on from sibling to sibling."""
+        following = node.next_named_sibling
+        while following and following.is_extra:
+            following = following.next_named_sibling
+        if following:
+            prefixes = self._prefixes.pop(node.start_byte, [])
+            prefixes.append(node)
+            self._prefixes[following.start_byte] = prefixes
+
+    def heading(self, node: Node, name: Node) -> tuple[int, tuple[str, ...], list[str]]:
+        """The first line, the decorators and the written modifiers of a definition."""
+        start, name_start = node.start_byte, name.start_byte
+        prefixes = self._prefixes.get(start, [])
+        decorators = list(prefixes)
+        modifiers = []
+        pending = node.children[::-1] if start < name_start else []
+        while pending and (child := pending.pop()).end_byte <= name_start:
+            if child.type in _MODIFIER_LISTS:
+                pending += child.children[::-1]
+            elif child.type in _DECORATORS:
+                decorators.append(child)
+            elif modifier := self.keywords.get(self.text(child).partition("(")[0]):
+                modifiers.append(modifier)
+        names = self.names([named for each in decorators if (named := self.decorator(each))]) if decorators else ()
+        return line_of(prefixes[0] if prefixes else node), names, modifiers
+
+    def decorator(self, node: Node) -> Node | None:
+        """The part of a decorator that names it."""
+        return part(node, 0)
+
+    def implied_modifiers(
+        self, node: Node, name: str, kind: DefinitionKind, decorators: tuple[str, ...]
+    ) -> Iterable[str]:
+        if kind in ("function", "method") and node.child_by_field_name("body") is None:
+            yield "declaration"
+
+    def parameters(self, node: Node) -> tuple[Parameter, ...]:
+        return tuple(filter(None, map(self.parameter, parts(node.child_by_field_name("parameters")))))
+
+    def parameter(self, node: Node) -> Parameter | None:
+        raise NotImplementedError
+
+    def result(self, node: Node) -> str | None:
+        return self.annotation(node.child_by_field_name(self.result_field))
+
+    def bases(self, node: Node) -> list[Node]:
+        return []
