@@ -1,0 +1,66 @@
+"""What all tools share. A tool is its own typed arguments, and a way to run them."""
+
+import importlib
+from abc import abstractmethod
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from repo_doctor.core.case import Result
+from repo_doctor.core.plan import Step
+from repo_doctor.tools.workspace import Workspace
+
+Data = TypeVar("Data")
+
+_NOT_TOOLS = frozenset({"__init__", "tool", "workspace"})
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Tool(Arguments, Generic[Data]):
+    """A subclass's docstring tells a model what it is for. Its fields bound their own size."""
+
+    runs_code: ClassVar[bool] = False
+    """It runs something from the repository, so the gates refuse it unless `permitted`."""
+
+    @abstractmethod
+    def run(self, workspace: Workspace) -> Result[Data]:
+        """Raises `ToolError` when it cannot do its work. A result with falsy data and no lines is empty."""
+
+    def permitted(self, workspace: Workspace) -> bool:
+        """Whether the user allowed this code to run. It must not read the request's text."""
+        return not self.runs_code
+
+    def named_paths(self) -> tuple[str, ...]:
+        """The paths among the arguments, which the gates keep inside the repository."""
+        return ()
+
+    def fallback(self) -> Self | None:
+        """A smaller or plainer way to ask, for when this one has failed or was cut off."""
+        return None
+
+    @classmethod
+    def tool_name(cls) -> str:
+        return cls.__module__.rpartition(".")[2]
+
+    def step(self, step_id: str, purpose: str) -> Step:
+        return Step(step_id, self.tool_name(), self.model_dump(mode="json", exclude_defaults=True), purpose)
+
+
+@cache
+def tool_names() -> tuple[str, ...]:
+    return tuple(sorted({file.stem for file in Path(__file__).parent.glob("*.py")} - _NOT_TOOLS))
+
+
+@cache
+def tool_named(name: str) -> type[Tool[Any]]:
+    """Raises `KeyError` for an unknown name."""
+    if name not in tool_names():
+        raise KeyError(name)
+    module = importlib.import_module(f"{__package__}.{name}")
+    classes = (found for found in vars(module).values() if isinstance(found, type) and issubclass(found, Tool))
+    return next(found for found in classes if found.__module__ == module.__name__)
