@@ -1,0 +1,1 @@
+"""Reasoning over the index that tools and checks share."""

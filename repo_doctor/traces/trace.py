@@ -1,0 +1,51 @@
+"""What a stack trace says, in terms common to all formats. Nothing here has been checked against a repository."""
+
+from typing import NamedTuple
+
+
+class Frame(NamedTuple):
+    path: str
+    """As printed, but with forward slashes and no URL scheme. For the JVM, the package's folders and the base name."""
+    line: int
+    """0 when the trace gives none."""
+    function: str = ""
+    """As printed, without arguments."""
+    column: int | None = None
+    """Counts from 1."""
+    source: str = ""
+    """The line of code that the trace quotes, without its indentation."""
+    marked: str = ""
+    """The part of `source` that the trace underlines."""
+
+
+class Stack(NamedTuple):
+    """A further stack that a report gives, such as where the memory was freed."""
+
+    label: str
+    """"freed", "allocated", "created" (a goroutine or thread) or "previous" (the other side of a data race)."""
+    frames: tuple[Frame, ...]
+
+
+class Failure(NamedTuple):
+    """The root error of a chain."""
+
+    language: str
+    """The runtime's family: python, javascript, java, csharp, go, rust, c, ruby or php; "" when unknown."""
+    type: str
+    """As printed, so perhaps qualified; "" when the trace is cut off before it."""
+    message: str
+    frames: tuple[Frame, ...]
+    """Deepest first."""
+    wrappers: tuple["Failure", ...] = ()
+    """The errors that were raised because of this one, from the nearest to the outermost."""
+    stacks: tuple[Stack, ...] = ()
+    static: bool = False
+    """A compiler or type checker reported it; nothing ran."""
+    tests: tuple[str, ...] = ()
+    """The tests that failed this way."""
+    count: int = 1
+    """How often the text holds it."""
+
+    @property
+    def headline(self) -> str:
+        return ": ".join(part for part in (self.type, self.message.partition("\n")[0]) if part)
