@@ -1,0 +1,128 @@
+"""The shapes of a symptom, of a question about how code works, and of a request to judge a change.
+
+Patterns meet text from `wording.plain`: lower case, no apostrophes, code replaced by "name". A shape
+of the whole sentence outweighs any single word, so "how are errors reported" is not a bug report.
+"""
+
+from typing import NamedTuple
+
+from repo_doctor.core.request import Task
+
+
+class Cue(NamedTuple):
+    task: Task
+    weight: int
+    reason: str
+    english: str
+    chinese: str = "(?!)"
+
+
+_START = r"(?:^|[.?!,:;] )(?:(?:please|pls|so|and|ok|hey|hi|quickly|just|help me|(?:can|could|would) (?:you|u)),? )*"
+_FEW = r"(?:[\w-]+ ){0,2}"
+_CHANGE = (
+    r"(?:changes?|changeset|edits|diff|patch|pr|mr|(?:pull|merge) request|branch|commits?|refactor(?:ing)?|rename|wip)"
+    r"(?! (?:message|hook|log|handler|method|function|parser|view|page|name))\b"
+)
+_SHIP = r"(?:merg(?:e|ing)|push(?:ing)?|commit(?:ting)?|ship(?:ping)?|land(?:ing)?|submit(?:ting)?|open(?:ing)? a pr)\b"
+_EDITED = (
+    r"(?:changed|renamed|moved|removed|deleted|refactored|rewrote|rewritten|edited|touched|modified|added|wrote|"
+    r"written|replaced|split|extracted|tweaked|reworked|staged|committed|done|did)\b"
+)
+
+CUES = (
+    Cue(
+        "review", 5, "it asks for a review",
+        rf"{_START}(?:(?:code )?review|audit|vet|proofread|(?:sanity|double)[ -]check|(?:look|go|check) over)"
+        r"(?:\W*$| (?:my|this|these|that|the|it|what|all|every\w+|please|pls|plz|for|head|last|latest|commit|pr|"
+        r"staged|changes|branch|name|revision)\b)|\b(?:needs?|want|do|give \w+) a (?:\w+ )?review\b|\blgtm\b|"
+        r"\bsecond (?:pair of eyes|opinion|look)\b",
+        r"(?:审查|审核|评审|审阅|检查|review)\s*一?下|(?:帮我|请|麻烦)(?:审查|评审|审阅|\s*review)|^(?:代码)?(?:审查|评审)$|把把?关",
+    ),
+    Cue(
+        "review", 4, "it is about your change",
+        rf"\b(?:my|this|these|last|latest|current|pending|local|todays) {_FEW}{_CHANGE}|\buncommitted\b|\bunstaged\b|"
+        r"\bstaged (?:changes|edits|work|stuff)|\b(?:whats|is|i|ive) staged\b|\bmy (?:work(?:ing \w+)?|new \w+|fix)\b",
+        r"(?:我的?|这次的?|本次|这些|这个|当前的?|刚才的?|最[近新后]的?|上一?[次个])(?:一[次个])?\s*(?:改动|修改|变更|提交|补丁|分支|重构|pr|mr|commit|diff)"
+        r"|暂存|未提交",
+    ),
+    Cue("review", 2, "it names a change", rf"\bthe (?:diff|patch|pr|pull request|changes)\b|\brevision\b|\bpr #?\d", r"改动|变更"),
+    Cue(
+        "review", 3, "it is about what you changed",
+        rf"(?<!if )(?<!after )(?<!since )\b(?:i|ive|we|weve) (?:have |just |only )*{_EDITED}|\b(?:just )?finished \w+ing\b|"
+        rf"^(?:just )?{_EDITED}",
+        r"我.{0,12}(?:改了|改完|改的|删了|删掉了|加了|写的|重构了|重命名了|换了|改成了)",
+    ),
+    Cue(
+        "review", 5, "it asks whether a change is safe",
+        r"\b(?:did|have|am) (?:i|we) (?:\w+ )?(?:break|broken|miss|forg[eo]t|introduc|leave|left|leak|mess|screw|overlook)|"
+        r"\b(?:anything|something|what) (?:that )?i (?:broke|missed|forgot)|"
+        rf"\b(?:safe|ok|okay|ready|good|fine|about|clear) (?:to|for) (?:{_SHIP}|go\b|review\b)|"
+        rf"\b(?:can|should|may) (?:i|we) {_SHIP}(?: this| it| now| yet|\W*$)|\bbefore (?:i |we )?{_SHIP}(?! is| gets)|"
+        r"\b(?:will|would|does|could) (?:this|that|it) break\b|\bbreaking changes?\b|\bmergeable\b",
+        r"(?:可以|能|能不能|可不可以)(?:直接)?(?:合并?|提交|上线|推送)(?:了|吗|么)|(?:提交|合并|推送|上线)之?前|会不会(?:引入|破坏|影响)"
+        r"|有没有(?:遗漏|漏|引入|破坏|改坏)|改坏|漏改",
+    ),
+    Cue(
+        "locate", 7, "it asks for the cause of a fault",
+        r"\bwhat(?:s| is)? (?:caus(?:es|ed|ing)|broke|went wrong|going wrong)\b|\broot cause\b|\bhow come\b|"
+        r"\b(?:which|what) (?:commit|change) (?:broke|introduced|caused)|\bhow (?:do|can|to) (?:i |we )?(?:fix|stop getting)|"
+        rf"{_START}(?:fix|debug|diagnose|troubleshoot|track down)\b(?! mode| flag)|\bwhere(?:s| is) the (?:bug|leak)\b|"
+        r"\bwhy (?:am i|do i|are we) (?:get|see)|\b(?:this|that) (?:\w*error|\w*exception|crash|panic|failure) com",
+        r"什么原因|怎么回事|怎么(?:解决|修复?)|排查|哪[里儿]?(?:出了?问题|出错|错了)|哪[个次]\s*(?:提交|commit).*(?:导致|引入|坏)",
+    ),
+    Cue(
+        "locate", 5, "it is laid out as a bug report",
+        r"\b(?:steps to|to|how to) repro(?:duce)?\b|\bexpected\b.*\b(?:actual|got|but|received)\b|^bug\b",
+        r"[复重]现步骤|[预期][期望].*实际",
+    ),
+    Cue(
+        "locate", 3, "it describes a failure",
+        r"\b(?:crash(?:es|ed|ing)?|fail(?:s|ed|ing)|hang(?:s|ing)?|freez(?:es|ing)|panic(?:s|ked)|segfault\w*|dies|"
+        r"deadlock(?:s|ed)|leak(?:s|ing)|throw(?:s|ing)|raises|blows? up|tim(?:es|ing|ed) out|broken?|flaky|stuck|"
+        r"errors out|regressed|disappear\w*|oom)\b|\b(?:a|an|with|gives?|returns?|get|getting|http) [45]\d\d\b|"
+        r"\b(?:i|im|we|users|keep) (?:get|getting|got|see|seeing)\b",
+        r"报错|报\s*[a-z\d]|崩溃|崩了|闪退|卡[死住]|挂[了掉]|失败|超时了|死锁|死循环|泄漏|抛出?了|出错|白屏",
+    ),
+    Cue(
+        "locate", 3, "it describes wrong behaviour",
+        r"\b(?:doesnt|dont|didnt|isnt|arent|wont|cant|cannot|couldnt|never|not|no longer|stopped|unable)\b|"
+        r"\b(?:should(?:nt)? (?:be|have|return|not)|supposed to|even though|wrong(?:ly)?|incorrect(?:ly)?|garbled|"
+        r"corrupt(?:ed|s)?|twice|off by|unexpected(?:ly)?|ignor(?:es|ed)|missing|too (?:slow|many|long)|forever)\b",
+        r"不对|不正确|乱码|不生效|没有?(?:生效|反应|效果)|无法|不能|[打找收连搜登]不[开到上了]|不了|丢失|丢了|重复了|总是|一直|应该是|[很太变]慢",
+    ),
+    Cue(
+        "locate", 3, "it says when things went wrong",
+        r"\b(?:since|after) (?:\w+ ){0,3}(?:upgrad|updat|deploy|releas|bump|merg|chang|commit|refactor|yesterday|last|v?\d)|"
+        r"\b(?:used to|worked (?:in|before|on|fine|until)|suddenly|sometimes|randomly|intermittent\w*|any ?more)\b",
+        r"(?:升级|更新|上线|部署)[之以]?后|[之以]前.*(?:正常|好的|可以)|突然|偶尔|有时",
+    ),
+    Cue("locate", 2, "it asks why something happens", r"\bwhy\b(?! (?:do|did|dont) (?:we|they))", r"为什么|为啥|为何"),
+    Cue(
+        "explain", 6, "it asks how the code works",
+        rf"{_START}(?:how (?!come)|where(?:s|abouts)? |who |which |when (?:is|are|does|do) |in (?:what|which) )|"
+        r"\bwhat (?:happens|calls|uses|depends|handles|decides|triggers|controls)\b|"
+        r"\b(?:what|who|which)\b.* if (?:i|we) (?:change|remove|rename|delete|drop|move|modify|edit)\b|"
+        r"\bwhat (?:would|do|should) (?:i|we) (?:need|have) to\b|\b(?:walk|take|talk) me through\b|"
+        rf"\b(?:find|show me|point me to|locate) (?:the )?(?:code|where|how|function|class|place|definition|callers|usages)\b",
+        r"[怎咋][么样]?(?:做|实现|工作|处理|流转|运[行作]|用|调用|生成|加载|判断)|是(?:怎么|如何|怎样)|如何|在哪|哪[里儿个些]|谁(?:调用|在用|用)|"
+        r"[做干](?:什么|啥|嘛)|什么(?:作用|意思|区别|时候)|原理|会(?:发生什么|怎么?样)",
+    ),
+    Cue(
+        "explain", 5, "it asks about the design",
+        r"\bwhy (?:do|did|dont) (?:we|they)\b|\bwhy (?:not|use)\b|\b(?:purpose|point|role|meaning) of\b|"
+        r"\bwhy\b.*\b(?:needed|necessary|exists?|designed|implemented|written|used|uses?|separate|need|split)\b|"
+        r"\bdifference between\b|\b(?:overview|architecture|entry ?points?|tour|new here|new to)\b",
+        r"为什么(?:要|用|不用|需要|这样设计)|架构|入口|目录结构",
+    ),
+    Cue(
+        "explain", 3, "it asks for an explanation",
+        rf"{_START}(?:explain|describe|summari[sz]e|tell me|show|list|trace|what(?:s|re)?)\b(?! why)|\bunderstand\b|"
+        r"\bhow (?:\w+ ){1,5}(?:works?|handled|implemented)\b|\b(?:callers|usages|definition) of\b",
+        r"解释|介绍|讲[讲解一]|说明一下|是什么|梳理",
+    ),
+    Cue(
+        "explain", 2, "it is a question about the code",
+        rf"{_START}(?:is|are|does|do|can|will) |\b(?:what|which|how|where)\b[^.?]*\?",
+        r"吗|是否|是不是|有没有",
+    ),
+)  # fmt: skip
