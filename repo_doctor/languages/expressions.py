@@ -11,9 +11,9 @@ from repo_doctor.core.outline import OPAQUE
 Part = str | int
 """Picks a child of a node: by its field, or by its position among the named children."""
 
-_NAME = r"(?:[^\W\d]|[$@#])[\w$@]*[?!]?"
+NAME = r"(?:[^\W\d]|[$@#])[\w$@]*"
 _SEPARATOR = re.compile(r"\?\.|&\.|\??->|::|\\")
-_PLAIN = re.compile(rf"{_NAME}(?:\.{_NAME})*")
+_SAME_OBJECT = ("&", "*", "!!")
 _LONGEST_NAME = 160
 _LONGEST_TEXT = 400
 _MOST_LINKS = 12
@@ -49,6 +49,7 @@ def last_line_of(node: Node) -> int:
 
 
 class Expressions:
+    dotted_name: ClassVar[re.Pattern[str]] = re.compile(rf"{NAME}(?:\.{NAME})*")
     members: ClassVar[Mapping[str, tuple[Part, Part]]] = {}
     """`owner.name`, and where the two are."""
     invocations: ClassVar[Mapping[str, Part | None]] = {}
@@ -85,9 +86,9 @@ class Expressions:
         name = self._plain_names.get(written)
         if name is None:
             name = written.decode(errors="ignore")
-            if not name.isidentifier() and not _PLAIN.fullmatch(name):
+            if not name.isidentifier() and not self.dotted_name.fullmatch(name):
                 name = "" if "(" in name else _SEPARATOR.sub(".", name).removeprefix(".")
-                name = name if _PLAIN.fullmatch(name) else ""
+                name = name if self.dotted_name.fullmatch(name) else ""
             self._plain_names[written] = name
         return name
 
@@ -115,7 +116,7 @@ class Expressions:
                     return name + tail
                 tail = f".{name}{tail}"
             elif kind in self.wrappers:
-                node = part(node, self.wrappers[kind])
+                node = self._wrapped(node)
             else:
                 break
         return OPAQUE
@@ -130,10 +131,14 @@ class Expressions:
 
     def unwrapped(self, node: Node | None) -> Node | None:
         for _ in range(_MOST_LINKS):
-            if node is None or node.type not in self.wrappers:
+            if node is None or node.type not in self.wrappers or not (inner := self._wrapped(node)):
                 break
-            node = part(node, self.wrappers[node.type])
+            node = inner
         return node
+
+    def _wrapped(self, node: Node) -> Node | None:
+        operator = node.child_by_field_name("operator")
+        return None if operator and operator.type not in _SAME_OBJECT else part(node, self.wrappers[node.type])
 
     def split(self, node: Node) -> tuple[Node | None, Node | None]:
         """The owner and the name of a member. Anything else is a name with no owner."""

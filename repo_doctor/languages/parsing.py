@@ -7,7 +7,8 @@ from tree_sitter import Language, Parser, Tree
 from repo_doctor.languages import Unparsable
 
 _ALWAYS_QUICK_BYTES = 16_000
-_CHUNK_BYTES = 65_536
+# Small, because `Node.text` reads a chunk each time.
+_CHUNK_BYTES = 2048
 # Processor time, so that a busy machine gives the same result. Real code parses ten times faster than this.
 _BASE_SECONDS = 1.0
 _SECONDS_PER_BYTE = 2e-6

@@ -66,6 +66,7 @@ class Reader(Signatures):
         self.raises: list[Raise] = []
         self.assignments: list[Assignment] = []
         self.callees: list[Node] = []
+        self._placed_calls: list[tuple[int, Call]] = []
         self.comments = Comments(source, [])
         self.context = Context(len(source) + 1)
         self._outer: list[Context] = []
@@ -129,7 +130,7 @@ class Reader(Signatures):
             self._scopes.append(self.context.scope)
 
     def _calls(self) -> list[Call]:
-        found = []
+        found = self._placed_calls
         starts, scopes, plain = self._scope_starts, self._scopes, self.plain
         for node in self.callees:
             end = node.end_byte
@@ -205,29 +206,55 @@ class Reader(Signatures):
         self.enter(node.start_byte, inside)
 
     def assign(
-        self, target: Node | None, value: Node | None, declaration: Node | None = None, annotation: str | None = None
+        self,
+        target: Node | None,
+        value: Node | None,
+        declaration: Node | None = None,
+        annotation: str | None = None,
+        *,
+        holds: bool = True,
     ) -> None:
         """Records a write. With a `declaration` outside any function, it also defines a variable or field."""
         if target is None:
             return
         context = self.context
-        for single, given in self._paired(target, value) if target.type in self.patterns else ((target, value),):
+        for single, given in self.paired(target, value) if target.type in self.patterns else ((target, value),):
             name = self.target(single)
             if name in (OPAQUE, "_"):
                 continue
             self.assignments.append(Assignment(line_of(single), name, self.dotted(given), context.scope, annotation))
             if declaration and not context.local and "." not in name and not name.endswith("]"):
-                holds = single is target and given is not None and given.type != declaration.type
-                self.declare(declaration, single, annotation, holds=holds)
+                is_alone = single is target and (given is None or given.type != declaration.type)
+                self.declare(declaration, single, annotation, holds=holds and is_alone)
 
-    def declare(self, node: Node, name: Node | None, annotation: str | None = None, *, holds: bool = False) -> None:
-        """Defines a variable or field. One that shares its statement with others `holds` nothing."""
+    def declare(
+        self,
+        node: Node,
+        name: Node | None,
+        annotation: str | None = None,
+        *,
+        holds: bool = False,
+        called: str | None = None,
+    ) -> None:
+        """Defines a variable or field. One that `holds` its value is the parent of what is defined there."""
         context = self.context
-        self.define(node, name, "field" if context.in_type else "variable", annotation=annotation)
-        if not holds and self.context is not context:
+        self.define(node, name, "field" if context.in_type else "variable", called=called, annotation=annotation)
+        if not holds:
+            self.leave_to(context)
+
+    def promote(self, owner: Context, parameter: Node, name: Node | None, called: str | None = None) -> None:
+        """Defines a constructor's parameter as a field of the class, from inside the constructor."""
+        inside, self.context = self.context, owner
+        self.declare(parameter, name, self.annotation(parameter.child_by_field_name("type")), called=called)
+        self.context = inside
+
+    def leave_to(self, context: Context) -> None:
+        """Ends a definition that was just made, so that what follows is not inside it."""
+        if self.context is not context:
+            self.context = self.context._replace(end=self._scope_starts[-1])
             self._leave()
 
-    def _paired(self, target: Node, value: Node | None) -> list[tuple[Node, Node | None]]:
+    def paired(self, target: Node, value: Node | None) -> list[tuple[Node, Node | None]]:
         targets = list(self.bound_by(target))
         if value and value.type in self.sequences and targets == parts(target) and len(parts(value)) == len(targets):
             return list(zip(targets, parts(value), strict=True))
@@ -239,11 +266,16 @@ class Reader(Signatures):
         context = self.context
         self.imports.append(Import(line_of(at), module, name, alias or None, context.scope, reexport, context.guarded))
 
+    def add_call(self, name: Node, receiver: str = "") -> None:
+        self._placed_calls.append((name.end_byte, Call(line_of(name), self.text(name), receiver, self.context.scope)))
+
     def add_raise(self, node: Node, name: str) -> None:
         self.raises.append(Raise(line_of(node), name, self.context.scope))
 
     def doc(self, node: Node, start_line: int) -> Lines | None:
-        return self.comments.above(start_line)
+        parent = self.context.parent
+        shares_line = parent != TOP_LEVEL and self.definitions[parent].start_line == start_line
+        return None if shares_line else self.comments.above(start_line)
 
     def file_doc(self, root: Node) -> Lines | None:
         return self.comments.of_file(self.definitions[0].doc if self.definitions else None)
@@ -266,6 +298,10 @@ class Reader(Signatures):
     def on_field(self, node: Node) -> None:
         name = node.child_by_field_name("name")
         self.define(node, name, "field", annotation=self.annotation(node.child_by_field_name("type")))
+
+    def on_package(self, node: Node) -> None:
+        """Given the package's name. Of several namespaces in a file, the first counts."""
+        self.package = self.package or self.plain(*node.byte_range)
 
     def on_closure(self, node: Node) -> None:
         """An anonymous function or a block: its variables are local, and it belongs to the nearest definition."""
