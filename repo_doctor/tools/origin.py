@@ -1,0 +1,46 @@
+"""The `origin` tool."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import Field
+
+from repo_doctor.analysis.flow import Cause, causes_of
+from repo_doctor.analysis.frames import crashes_in
+from repo_doctor.core.case import Result
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.errors import ToolError
+from repo_doctor.tools.tool import Tool
+from repo_doctor.tools.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Origins:
+    causes: tuple[Cause, ...]
+    """Best first, one for each definition."""
+
+    @property
+    def suspects(self) -> tuple[Claim, ...]:
+        return tuple(cause.suspect for cause in self.causes)
+
+    def __bool__(self) -> bool:
+        return bool(self.causes)
+
+
+class Origin(Tool[Origins]):
+    """Follow the bad value of a crash in the user's trace back to where it was made. Problems count from 1."""
+
+    problem: int = Field(default=1, ge=1)
+    nearby: bool = Field(default=False, description="Keep to the files that the trace names.")
+
+    def fallback(self) -> Self | None:
+        return None if self.nearby else self.model_copy(update={"nearby": True})
+
+    def run(self, workspace: Workspace) -> Result[Origins]:
+        crashes = crashes_in(workspace.index, workspace.request.text)
+        if self.problem > len(crashes):
+            raise ToolError(f"The text holds no problem number {self.problem} in this repository.")
+        causes = causes_of(workspace.index, crashes[self.problem - 1], top=workspace.request.options.top)
+        seen = (lines for cause in causes for lines in (*cause.claim.evidence, *cause.suspect.evidence))
+        hops = (hop for cause in causes for hop in cause.hops)
+        return Result(Origins(causes), seen=tuple(dict.fromkeys(seen)), statements=tuple(dict.fromkeys(hops)))
