@@ -87,7 +87,7 @@ class Expressions:
         if name is None:
             name = written.decode(errors="ignore")
             if not name.isidentifier() and not self.dotted_name.fullmatch(name):
-                name = "" if "(" in name else _SEPARATOR.sub(".", name).removeprefix(".")
+                name = "" if "(" in name else _SEPARATOR.sub(".", name.lstrip(":\\"))
                 name = name if self.dotted_name.fullmatch(name) else ""
             self._plain_names[written] = name
         return name
@@ -151,7 +151,7 @@ class Expressions:
         """What an assignment writes to: `a.b`, `a.b[]` or `OPAQUE`."""
         if name := self.plain(node.start_byte, node.end_byte):
             return name
-        inner, suffix = self.unwrapped(node), ""
+        inner, suffix = self.unwrapped(node), "[]" if self.source.startswith(b"*", node.start_byte) else ""
         for _ in range(_MOST_LINKS):
             if inner is None or inner.type not in self.subscripts:
                 break

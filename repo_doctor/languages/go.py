@@ -67,7 +67,7 @@ class Go(Reader):
         if self.context.in_type:
             names = node.children_by_field_name("name")
             for name in names:
-                self.declare(node, name, self.annotation(part(node, "type")), holds=name is names[-1])
+                self.declare(node, name, self.declared_type(node), holds=name is names[-1])
 
     def on_variable(self, node: Node) -> None:
         names, values = of_type(node, "identifier"), parts(part(node, "value"))
@@ -76,7 +76,7 @@ class Go(Reader):
             if value and value.type == "func_literal" and len(names) == 1 and not self.context.local:
                 self.define(node, name, "function", signature=value)
             else:
-                self.assign(name, value, node, self.annotation(part(node, "type")), holds=len(names) == 1)
+                self.assign(name, value, node, self.declared_type(node), holds=len(names) == 1)
 
     def paired(self, target: Node, value: Node | None) -> list[tuple[Node, Node | None]]:
         """In `user, err := find()` the call stands for its first result."""
@@ -91,7 +91,7 @@ class Go(Reader):
         for group in parts(part(node, "parameters")):
             kind: ParameterKind = "rest" if group.type == "variadic_parameter_declaration" else "positional"
             names = [self.text(name) for name in of_type(group, "identifier")] or ["_"]
-            found += [Parameter(name, kind, None, self.annotation(part(group, "type"))) for name in names]
+            found += [Parameter(name, kind, None, self.declared_type(group)) for name in names]
         return tuple(found)
 
     def bases(self, node: Node) -> list[Node]:

@@ -70,7 +70,7 @@ class JavaScript(JavaScriptModules):
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         if name is None or self.bind_required(name, value):
             return
-        annotation = self.annotation(node.child_by_field_name("type"))
+        annotation = self.declared_type(node)
         if name.type == "identifier" and self.name_value(node, name, value):
             return
         if name.type == "identifier" and value and value.type == "assignment_expression":
@@ -93,7 +93,7 @@ class JavaScript(JavaScriptModules):
         name = node.child_by_field_name("name") or node.child_by_field_name("property")
         value = node.child_by_field_name("value")
         if name and self.context.in_type and not self.name_value(node, name, value):
-            annotation = self.annotation(node.child_by_field_name("type"))
+            annotation = self.declared_type(node)
             if value:
                 self.assign(name, value, annotation=annotation)
             self.define(node, name, "field", called=self.unquoted(name), annotation=annotation)
@@ -141,7 +141,7 @@ class JavaScript(JavaScriptModules):
             " ".join(self.text(name).removeprefix("...").split()),
             "rest" if name.type == "rest_pattern" else "positional",
             default or ("" if node.type == "optional_parameter" else None),
-            self.annotation(node.child_by_field_name("type")),
+            self.declared_type(node),
         )
 
     def bases(self, node: Node) -> list[Node]:

@@ -90,6 +90,7 @@ class Reader(Signatures):
         self.callees = captured.pop("call", [])
         self.comments = Comments(self.source, captured.pop("comment", []))
         self._sweep(captured)
+        self.finish()
         return Outline(
             language,
             self.package,
@@ -115,6 +116,16 @@ class Reader(Signatures):
             handle(node)
         while self._outer:
             self._leave()
+
+    def finish(self) -> None:
+        """Adds what can be known only when the whole file has been read."""
+
+    def symbol_of(self, name: str) -> str:
+        owner = self.context.owner
+        return f"{owner[-_LONGEST_SYMBOL:]}.{name}" if owner else name
+
+    def enter_anonymous_type(self, node: Node) -> None:
+        self.enter(node.start_byte, self.context._replace(end=node.end_byte, in_type=True, local=False))
 
     def enter(self, start: int, context: Context) -> None:
         if context.scope != self.context.scope:
@@ -169,8 +180,7 @@ class Reader(Signatures):
         context, signature = self.context, signature or node
         if kind == "function" and (context.in_type or owner):
             kind = "method"
-        owner = context.owner if owner is None else owner
-        symbol = f"{owner[-_LONGEST_SYMBOL:]}.{called}" if owner else called
+        symbol = self.symbol_of(called) if owner is None else f"{owner}.{called}".removeprefix(".")
         is_callable, is_value = kind in ("function", "method"), kind in ("variable", "field")
         start_line, decorators, written = self.heading(node, name)
         marks = [*written, *modifiers, *self.implied_modifiers(signature, called, kind, decorators)]
@@ -222,8 +232,12 @@ class Reader(Signatures):
             name = self.target(single)
             if name in (OPAQUE, "_"):
                 continue
-            self.assignments.append(Assignment(line_of(single), name, self.dotted(given), context.scope, annotation))
-            if declaration and not context.local and "." not in name and not name.endswith("]"):
+            defines = not context.local and "." not in name and not name.endswith("]")
+            if value or not (declaration and defines and annotation):
+                self.assignments.append(
+                    Assignment(line_of(single), name, self.dotted(given), context.scope, annotation)
+                )
+            if declaration and defines:
                 is_alone = single is target and (given is None or given.type != declaration.type)
                 self.declare(declaration, single, annotation, holds=holds and is_alone)
 
@@ -245,7 +259,7 @@ class Reader(Signatures):
     def promote(self, owner: Context, parameter: Node, name: Node | None, called: str | None = None) -> None:
         """Defines a constructor's parameter as a field of the class, from inside the constructor."""
         inside, self.context = self.context, owner
-        self.declare(parameter, name, self.annotation(parameter.child_by_field_name("type")), called=called)
+        self.declare(parameter, name, self.declared_type(parameter), called=called)
         self.context = inside
 
     def leave_to(self, context: Context) -> None:
@@ -265,6 +279,11 @@ class Reader(Signatures):
     ) -> None:
         context = self.context
         self.imports.append(Import(line_of(at), module, name, alias or None, context.scope, reexport, context.guarded))
+
+    def import_path(self, at: Node, path: str, alias: str | None = None, *, everything: bool) -> None:
+        """Imports the last name of a dotted path, or `everything` in it."""
+        module, _, name = (path, ".", "*") if everything else path.rpartition(".")
+        self.add_import(at, module, name, alias)
 
     def add_call(self, name: Node, receiver: str = "") -> None:
         self._placed_calls.append((name.end_byte, Call(line_of(name), self.text(name), receiver, self.context.scope)))
@@ -297,7 +316,7 @@ class Reader(Signatures):
 
     def on_field(self, node: Node) -> None:
         name = node.child_by_field_name("name")
-        self.define(node, name, "field", annotation=self.annotation(node.child_by_field_name("type")))
+        self.define(node, name, "field", annotation=self.declared_type(node))
 
     def on_package(self, node: Node) -> None:
         """Given the package's name. Of several namespaces in a file, the first counts."""

@@ -70,6 +70,9 @@ class Signatures(Expressions):
     def parameter(self, node: Node) -> Parameter | None:
         raise NotImplementedError
 
+    def declared_type(self, node: Node) -> str | None:
+        return self.annotation(node.child_by_field_name("type"))
+
     def result(self, node: Node) -> str | None:
         return self.annotation(node.child_by_field_name(self.result_field))
 
