@@ -14,16 +14,19 @@ _CLEAR_LEAD = 2
 _ENDS_READ = 1500
 """People say what they want before or after what they paste, so only the two ends of a long text are weighed."""
 _LONGEST_TOPIC = 3
+_NOUN_PHRASE = r"(?:the )?(?:\w+ )?(?:\w+ing|\w+ion|logic|flow|code) (?:in|of|for) (?:the )?\w+(?: \w+)?"
 
 _FRAME = (
     r'(?m)Traceback \(most recent|File "[^"\n]+", line \d|^\s*(?:at|from|#\d+) \S[^\n]{0,300}(?:\.\w+:|:line |\()\d+|'
-    r"^goroutine \d+ \[|panicked at |^panic: |Segmentation fault|Sanitizer: |\.\w+:\d+:in [`']|\.\w+:\d+(?::\d+)?: error"
+    r"^goroutine \d+ \[|panicked at |^panic: |Segmentation fault|Sanitizer: |"
+    r"\.\w+:\d+:in [`']|\.\w+:\d+(?::\d+)?: error"
 )
 _ERROR_MESSAGE = Cue(
     "locate",
     5,
     "it holds an error message",
-    r"(?m)(?:Error|Exception|Warning|^error|^fatal)(?:\[\w+\])?: \S|\b(?:ERROR|FATAL|CRITICAL|WARN(?:ING)?|FAILED)\b[]: ]",
+    r"(?m)(?:Error|Exception|Warning|^error|^fatal)(?:\[\w+\])?: \S|"
+    r"\b(?:ERROR|FATAL|CRITICAL|WARN(?:ING)?|FAILED)\b[]: ]",
 )
 _ERROR_NAME = Cue("locate", 2, "it names an error", r"[a-z](?:Error|Exception)\b|\bE[A-Z]{4,}\b|\bSIG[A-Z]{3,4}\b")
 
@@ -65,7 +68,7 @@ def _fits(cue: Cue, words: str) -> bool:
 def _by_length(words: str) -> Route:
     """With no cue, a few words are a topic, and a statement is something that its writer saw go wrong."""
     length = len(words.split()) if words.isascii() else max(len(words.split()), len(words) // 3)
-    if length <= _LONGEST_TOPIC:
+    if length <= _LONGEST_TOPIC or re.fullmatch(_NOUN_PHRASE, words):
         return Route("explain", "it names a topic", sure=words.isascii() and length == 1)
     if words.endswith(("?", "？")):
         return Route("explain", "it is a question", sure=False)

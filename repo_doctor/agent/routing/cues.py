@@ -41,16 +41,21 @@ CUES = (
     Cue(
         "review", 4, "it is about your change",
         rf"\b(?:my|this|these|last|latest|current|pending|local|todays) {_FEW}{_CHANGE}|\buncommitted\b|\bunstaged\b|"
-        r"\bstaged (?:changes|edits|work|stuff)|\b(?:whats|is|i|ive) staged\b|\bmy (?:work(?:ing \w+)?|new \w+|fix)\b",
-        r"(?:我的?|这次的?|本次|这些|这个|当前的?|刚才的?|最[近新后]的?|上一?[次个])(?:一[次个])?\s*(?:改动|修改|变更|提交|补丁|分支|重构|pr|mr|commit|diff)"
-        r"|暂存|未提交",
+        r"\bstaged (?:changes|edits|work|stuff)|\b(?:whats|is|i|ive|got|have) staged\b|"
+        r"\bmy (?:work(?:ing \w+)?|new \w+|fix)\b",
+        r"(?:我的?|这次的?|本次|这些|这个|当前的?|刚才的?|最[近新后]的?|上一?[次个])(?:一[次个])?\s*"
+        r"(?:改动|修改|变更|提交|补丁|分支|重构|pr|mr|commit|diff)|暂存|未提交",
     ),
-    Cue("review", 2, "it names a change", rf"\bthe (?:diff|patch|pr|pull request|changes)\b|\brevision\b|\bpr #?\d", r"改动|变更"),
+    Cue(
+        "review", 2, "it names a change",
+        r"\bthe (?:diff|patch|pr|pull request|changes)\b|\brevision\b|\bpr #?\d",
+        r"改动|变更",
+    ),
     Cue(
         "review", 3, "it is about what you changed",
-        rf"(?<!if )(?<!after )(?<!since )\b(?:i|ive|we|weve) (?:have |just |only )*{_EDITED}|\b(?:just )?finished \w+ing\b|"
-        rf"^(?:just )?{_EDITED}",
-        r"我.{0,12}(?:改了|改完|改的|删了|删掉了|加了|写的|重构了|重命名了|换了|改成了)",
+        rf"(?<!if )(?<!after )(?<!since )\b(?:i|ive|we|weve) (?:have |just |only )*{_EDITED}|"
+        rf"\bfinished \w+ing\b|^(?:just )?{_EDITED}",
+        r"我.{0,16}(?:改|删|加|换|挪|重构|重命名)[了完掉成名的]",
     ),
     Cue(
         "review", 5, "it asks whether a change is safe",
@@ -59,13 +64,15 @@ CUES = (
         rf"\b(?:safe|ok|okay|ready|good|fine|about|clear) (?:to|for) (?:{_SHIP}|go\b|review\b)|"
         rf"\b(?:can|should|may) (?:i|we) {_SHIP}(?: this| it| now| yet|\W*$)|\bbefore (?:i |we )?{_SHIP}(?! is| gets)|"
         r"\b(?:will|would|does|could) (?:this|that|it) break\b|\bbreaking changes?\b|\bmergeable\b",
-        r"(?:可以|能|能不能|可不可以)(?:直接)?(?:合并?|提交|上线|推送)(?:了|吗|么)|(?:提交|合并|推送|上线)之?前|会不会(?:引入|破坏|影响)"
-        r"|有没有(?:遗漏|漏|引入|破坏|改坏)|改坏|漏改",
+        r"(?:可以|能|能不能|可不可以)(?:直接)?(?:合并?|提交|上线|推送)(?:了|吗|么)|(?:提交|合并|推送|上线)之?前|"
+        r"会不会(?:引入|破坏|影响)|有没有(?:遗漏|漏|引入|破坏|改坏)|改坏|漏改",
     ),
     Cue(
         "locate", 7, "it asks for the cause of a fault",
         r"\bwhat(?:s| is)? (?:caus(?:es|ed|ing)|broke|went wrong|going wrong)\b|\broot cause\b|\bhow come\b|"
-        r"\b(?:which|what) (?:commit|change) (?:broke|introduced|caused)|\bhow (?:do|can|to) (?:i |we )?(?:fix|stop getting)|"
+        r"\b(?:which|what) (?:commit|change) (?:broke|introduced|caused)|"
+        r"\bhow (?:do|can|to) (?:i |we )?(?:fix|solve|stop getting|get rid of)|\bany (?:idea|clue)s?(?: why|\W*$)|"
+        r"\bwhere(?:s| is| are) (?:this|that|these) \w+ coming from|"
         rf"{_START}(?:fix|debug|diagnose|troubleshoot|track down)\b(?! mode| flag)|\bwhere(?:s| is) the (?:bug|leak)\b|"
         r"\bwhy (?:am i|do i|are we) (?:get|see)|\b(?:this|that) (?:\w*error|\w*exception|crash|panic|failure) com",
         r"什么原因|怎么回事|怎么(?:解决|修复?)|排查|哪[里儿]?(?:出了?问题|出错|错了)|哪[个次]\s*(?:提交|commit).*(?:导致|引入|坏)",
@@ -85,10 +92,12 @@ CUES = (
     ),
     Cue(
         "locate", 3, "it describes wrong behaviour",
-        r"\b(?:doesnt|dont|didnt|isnt|arent|wont|cant|cannot|couldnt|never|not|no longer|stopped|unable)\b|"
+        r"\b(?:doesnt|dont|didnt|isnt|arent|wont|cant|cannot|couldnt|never|not|no longer|stopped|unable)\b"
+        r"(?! (?:quite |really )?(?:understand|get how|know|sure|see how|follow))|"
         r"\b(?:should(?:nt)? (?:be|have|return|not)|supposed to|even though|wrong(?:ly)?|incorrect(?:ly)?|garbled|"
         r"corrupt(?:ed|s)?|twice|off by|unexpected(?:ly)?|ignor(?:es|ed)|missing|too (?:slow|many|long)|forever)\b",
-        r"不对|不正确|乱码|不生效|没有?(?:生效|反应|效果)|无法|不能|[打找收连搜登]不[开到上了]|不了|丢失|丢了|重复了|总是|一直|应该是|[很太变]慢",
+        r"不对|不正确|乱码|不生效|没有?(?:生效|反应|效果)|无法|不能|[打找收连搜登]不[开到上了]|不了|丢失|丢了|重复了|总是|"
+        r"一直|应该是|[很太变]慢",
     ),
     Cue(
         "locate", 3, "it says when things went wrong",
@@ -99,13 +108,13 @@ CUES = (
     Cue("locate", 2, "it asks why something happens", r"\bwhy\b(?! (?:do|did|dont) (?:we|they))", r"为什么|为啥|为何"),
     Cue(
         "explain", 6, "it asks how the code works",
-        rf"{_START}(?:how (?!come)|where(?:s|abouts)? |who |which |when (?:is|are|does|do) |in (?:what|which) )|"
+        rf"{_START}(?:how (?!come|risky|safe|bad|good)|where(?:s|abouts)? |who |which |when (?:is|are|does|do) |in (?:what|which) )|"
         r"\bwhat (?:happens|calls|uses|depends|handles|decides|triggers|controls)\b|"
         r"\b(?:what|who|which)\b.* if (?:i|we) (?:change|remove|rename|delete|drop|move|modify|edit)\b|"
         r"\bwhat (?:would|do|should) (?:i|we) (?:need|have) to\b|\b(?:walk|take|talk) me through\b|"
         rf"\b(?:find|show me|point me to|locate) (?:the )?(?:code|where|how|function|class|place|definition|callers|usages)\b",
-        r"[怎咋][么样]?(?:做|实现|工作|处理|流转|运[行作]|用|调用|生成|加载|判断)|是(?:怎么|如何|怎样)|如何|在哪|哪[里儿个些]|谁(?:调用|在用|用)|"
-        r"[做干](?:什么|啥|嘛)|什么(?:作用|意思|区别|时候)|原理|会(?:发生什么|怎么?样)",
+        r"[怎咋][么样]?(?:做|实现|工作|处理|流转|运[行作]|用|调用|生成|加载|判断)|是(?:怎么|如何|怎样)|如何|"
+        r"在哪|哪[里儿个些]|谁(?:调用|在用|用)|[做干](?:什么|啥|嘛)|什么(?:作用|意思|区别|时候)|原理|会(?:发生什么|怎么?样)",
     ),
     Cue(
         "explain", 5, "it asks about the design",
@@ -119,6 +128,10 @@ CUES = (
         rf"{_START}(?:explain|describe|summari[sz]e|tell me|show|list|trace|what(?:s|re)?)\b(?! why)|\bunderstand\b|"
         r"\bhow (?:\w+ ){1,5}(?:works?|handled|implemented)\b|\b(?:callers|usages|definition) of\b",
         r"解释|介绍|讲[讲解一]|说明一下|是什么|梳理",
+    ),
+    Cue(
+        "explain", 3, "it asks what would happen",
+        rf"{_START}(?:does|do|can|will|would) (?!my |this |you ).* (?:if|when|after) (?:an?|the|it|there)\b",
     ),
     Cue(
         "explain", 2, "it is a question about the code",

@@ -18,7 +18,7 @@ _LAST_COMMIT = (
 )
 _STAGED = r"\bstaged\b|\babout to commit|暂存"
 _BRANCH = r"\b(?:branch|pr|mr|(?:pull|merge) request|merge|mergeable|merging)\b|分支|合并"
-_BASE = r"(?i:\b(?:against|into|onto|vs\.?|versus|compared (?:to|with))) `?(main|master|develop|dev|trunk|\w+/[\w./-]*\w)\b"
+_BASE = r"(?i:\b(?:against|into|onto|vs\.?|compared (?:to|with))) `?(main|master|develop|dev|trunk|\w+/[\w./-]*\w)\b"
 
 
 def holds_patch(text: str) -> bool:
