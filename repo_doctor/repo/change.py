@@ -38,6 +38,17 @@ class FileChange:
     def removed_lines(self) -> frozenset[int]:
         return frozenset(line for hunk in self.hunks for line in hunk.removed)
 
+    def new_line(self, old_line: int) -> int:
+        """Where a line went. A removed line maps to what took its place."""
+        shift = 0
+        for removed, added in self.hunks:
+            if old_line < removed.start:
+                break
+            if old_line in removed:
+                return added.start + min(old_line - removed.start, max(len(added) - 1, 0))
+            shift = added.stop - removed.stop
+        return old_line + shift
+
 
 @dataclass(frozen=True)
 class Change:
@@ -49,6 +60,10 @@ class Change:
     """For people: "the staged changes", "commit 1a2b3c4"."""
     warnings: tuple[str, ...] = ()
     """What was changed but cannot be reviewed."""
+    base: Snapshot | None = None
+    """The branch that a pull request targets. Its rules apply, so that a change cannot weaken its own review."""
+    other_parents: tuple["Change", ...] = ()
+    """During a merge: the same result, against each branch being merged."""
 
     @cached_property
     def by_new_path(self) -> Mapping[str, FileChange]:

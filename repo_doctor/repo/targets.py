@@ -1,0 +1,109 @@
+"""Turns what the user asked to review into a change. Nothing is checked out, stashed or written."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from repo_doctor.core.errors import InputError
+from repo_doctor.core.evidence import STAGED
+from repo_doctor.core.request import ReviewTarget
+from repo_doctor.repo.change import Change
+from repo_doctor.repo.compare import compare, differing
+from repo_doctor.repo.git import Git
+from repo_doctor.repo.repository import Repository
+from repo_doctor.repo.snapshot import Snapshot
+from repo_doctor.repo.special_files import special_files
+
+_DEEPEN = "This clone is shallow; fetch more history with `git fetch --unshallow`."
+
+
+def open_change(repository: Repository, target: ReviewTarget) -> Change:
+    """Raises `InputError` for a target that cannot be reviewed."""
+    if sum((target.patch is not None, bool(target.revisions), bool(target.staged or target.base))) > 1:
+        raise InputError("Review one change at a time: a commit, range or patch cannot go with --staged or --base.")
+    if target.patch is not None:
+        from repo_doctor.repo.patch_target import patch_change
+
+        return patch_change(repository, target.patch)
+    git = repository.require_git("Reviewing a change")
+    if target.revisions:
+        return _revisions(repository, git, target.revisions)
+    if target.base:
+        return _pull_request(repository, git, target.base, target.staged)
+    return _uncommitted(repository, git, target.staged)
+
+
+def _uncommitted(repository: Repository, git: Git, staged: bool) -> Change:
+    after, label = (repository.staged(), "the staged changes") if staged else (repository.current, "the uncommitted changes")
+    change = _between(repository, git.find_commit("HEAD") or _empty_tree(git), after, label)
+    merged = (_between(repository, commit, after, label) for commit in _being_merged(git))
+    return replace(change, other_parents=tuple(merged))
+
+
+def _revisions(repository: Repository, git: Git, revisions: str) -> Change:
+    start, dots, end = revisions.partition("..." if "..." in revisions else "..")
+    if not dots:
+        commit = _commit(git, revisions)
+        return _between(repository, _parent(git, commit), repository.commit(commit), f"commit {commit[:10]}")
+    first, last = _commit(git, start or "HEAD"), _commit(git, end or "HEAD")
+    first = _merge_base(git, first, last, revisions) if dots == "..." else first
+    return _between(repository, first, repository.commit(last), revisions)
+
+
+def _pull_request(repository: Repository, git: Git, branch: str, staged: bool) -> Change:
+    base = git.find_commit(branch) or git.find_commit(f"origin/{branch}") or _commit(git, branch)
+    head = _commit(git, "HEAD")
+    start = _merge_base(git, base, head, f"{branch} and HEAD")
+    after = repository.staged() if staged else repository.commit(head)
+    change = _between(repository, start, after, f"the {'changes' if staged else 'commits'} since {branch}")
+    return replace(change, base=change.before if base == start else repository.commit(base))
+
+
+def _between(repository: Repository, commit: str, after: Snapshot, label: str) -> Change:
+    before = repository.commit(commit)
+    special = special_files(before, after)
+    if special.unmerged and after.rev == STAGED:
+        raise InputError(f"{special.unmerged[0]} has an unresolved conflict, so nothing can be committed yet.")
+    paths, warnings = special.without_artefacts(differing(before, after))
+    change = compare(before, after, paths, label)
+    return replace(change, warnings=(*change.warnings, *warnings))
+
+
+def _commit(git: Git, revision: str) -> str:
+    try:
+        return git.commit(revision)
+    except InputError as error:
+        if _is_shallow(git):
+            raise InputError(f"{error} The clone is shallow, so it may have to be fetched.") from error
+        raise
+
+
+def _parent(git: Git, commit: str) -> str:
+    if parent := git.find_commit(f"{commit}^"):
+        return parent
+    if b"\nparent " in git.run("cat-file", "commit", commit).partition(b"\n\n")[0]:
+        raise InputError(f"The parent of commit {commit[:10]} is missing. {_DEEPEN}")
+    return _empty_tree(git)
+
+
+def _merge_base(git: Git, first: str, second: str, names: str) -> str:
+    if found := git.attempt("merge-base", first, second).stdout.decode().strip():
+        return found
+    raise InputError(f"There is no common ancestor of {names}. {_DEEPEN if _is_shallow(git) else ''}".strip())
+
+
+def _being_merged(git: Git) -> list[str]:
+    location = Path(os.fsdecode(git.run("rev-parse", "--git-path", "MERGE_HEAD")).rstrip("\n"))
+    try:
+        names = (git.folder / location).read_text(errors="replace").split()
+    except OSError:
+        return []
+    return [commit for name in names if (commit := git.find_commit(name))]
+
+
+def _empty_tree(git: Git) -> str:
+    return git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
+def _is_shallow(git: Git) -> bool:
+    return git.attempt("rev-parse", "--is-shallow-repository").stdout.strip() == b"true"
