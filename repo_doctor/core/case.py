@@ -1,6 +1,6 @@
 """The one state that all stages share. It is all that an engine sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, TypeVar
 
 from repo_doctor.core.claims import Claim
@@ -68,6 +68,9 @@ class Case:
     request: Request
     task: Task
     rounds: tuple[Round, ...] = ()
+
+    def after(self, turn: Round) -> "Case":
+        return replace(self, rounds=(*self.rounds, turn))
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:

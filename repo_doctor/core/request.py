@@ -1,10 +1,11 @@
 """What the user asked for."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Literal
+from os import PathLike
+from typing import Literal, get_args
 
-from repo_doctor.core.limits import Limits
+from repo_doctor.core.errors import InputError
+from repo_doctor.core.limits import MAX_INPUT_BYTES, MAX_SUSPECTS, MEGABYTE, Limits
 
 Task = Literal["locate", "explain", "review", "verify"]
 FailOn = Literal["error", "warning", "never"]
@@ -27,7 +28,7 @@ class ReviewTarget:
 class Options:
     """Settings that every job takes."""
 
-    repo: str | Path | None = None
+    repo: str | PathLike[str] | None = None
     """Default: the repository around the current folder."""
     top: int = 5
     offline: bool = False
@@ -38,6 +39,14 @@ class Options:
     """In dollars, for one run with a model."""
     answer: str | None = None
     """The reply to the question that the last run ended with."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.top <= MAX_SUSPECTS:
+            raise InputError(f"--top must be between 1 and {MAX_SUSPECTS}.")
+        if self.max_cost is not None and not self.max_cost >= 0:
+            raise InputError("--max-cost must be zero or more.")
+        if self.strictness not in get_args(Strictness):
+            raise InputError("--strictness must be balanced or strict.")
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,16 @@ class Request:
     """review: also run the linters whose configuration is code."""
     follow_up: bool = False
     """ask: the text continues the last case."""
+
+    def __post_init__(self) -> None:
+        if self.task != "review" and not self.text.strip() and not self.options.answer:
+            raise InputError("The text is empty.")
+        if "\0" in self.text[:1000]:
+            raise InputError("The input is binary data, not text.")
+        if len(self.text) > MAX_INPUT_BYTES:
+            raise InputError(f"The text is larger than {MAX_INPUT_BYTES // MEGABYTE} MB.")
+        if self.fail_on not in (None, *get_args(FailOn)):
+            raise InputError("--fail-on must be error, warning or never.")
 
 
 @dataclass(frozen=True)

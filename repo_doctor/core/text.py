@@ -1,8 +1,10 @@
-"""Bytes as people save them, to text."""
+"""Text as people save and quote it."""
 
 import codecs
+import re
 
 _SNIFFED_BYTES = 8000
+_GAP = re.compile(r"…|\[redacted\]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -46,6 +48,19 @@ def split_lines(text: str) -> list[str]:
     if not lines[-1]:
         lines.pop()
     return lines
+
+
+def is_quoted_from(quote: str, text: str) -> bool:
+    """Whether the quote's pieces stand in the text in order. White space aside, and "…" for a cut."""
+    pieces = [squeezed for piece in _GAP.split(quote) if (squeezed := "".join(piece.split()))]
+    text = "".join(text.split())
+    position = 0
+    for piece in pieces:
+        position = text.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return bool(pieces)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -61,7 +61,7 @@ class Repository:
             self._blobs.close()
 
 
-def open_repository(folder: str | Path | None = None) -> Repository:
+def open_repository(folder: str | os.PathLike[str] | None = None) -> Repository:
     """A folder that is named is the root, also inside a larger repository. Otherwise git finds the top."""
     start = _existing_folder(folder)
     if not shutil.which("git"):
@@ -80,7 +80,7 @@ def open_repository(folder: str | Path | None = None) -> Repository:
     return Repository(root, git, bare=bare == "true")
 
 
-def _existing_folder(folder: str | Path | None) -> Path:
+def _existing_folder(folder: str | os.PathLike[str] | None) -> Path:
     try:
         path = Path(folder or ".").expanduser().resolve(strict=True)
     except (OSError, RuntimeError, ValueError) as error:

@@ -1,0 +1,57 @@
+"""Checks that a plan must pass before anything is spent on it. None of them reads the request's text."""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from pathlib import PureWindowsPath
+
+from pydantic import ValidationError
+
+from repo_doctor.core.case import Case
+from repo_doctor.core.plan import Objection, Plan, Step
+from repo_doctor.tools.tool import tool_named, tool_names
+from repo_doctor.tools.workspace import Workspace
+
+
+def gate(plan: Plan, case: Case, workspace: Workspace) -> tuple[Objection, ...]:
+    failed = {outcome.step.action for outcome in case.outcomes if outcome.went_wrong}
+    return (*_of_plan(plan, case), *(found for step in plan.steps for found in _of_step(step, failed, workspace)))
+
+
+def _of_plan(plan: Plan, case: Case) -> Iterator[Objection]:
+    if len(plan.steps) > (most := case.request.limits.steps_per_plan):
+        yield Objection("size", f"A plan may have at most {most} steps.")
+    needs = {step.id: step.depends_on for step in plan.steps}
+    if len(needs) < len(plan.steps):
+        yield Objection("order", "Two steps have the same id.")
+    known = {*needs, *(outcome.step.id for outcome in case.outcomes)}
+    for step in plan.steps:
+        if not known.issuperset(step.depends_on):
+            yield Objection("order", "It depends on a step that does not exist.", step.id)
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError:
+        yield Objection("order", "Steps depend on each other in a circle.")
+
+
+def _of_step(step: Step, failed: set[str], workspace: Workspace) -> Iterator[Objection]:
+    if step.tool not in tool_names():
+        yield Objection("tool", f"There is no such tool; there are: {', '.join(tool_names())}.", step.id)
+        return
+    try:
+        call = tool_named(step.tool).model_validate(step.arguments)
+    except ValidationError as error:
+        problems = "; ".join(f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors()[:3])
+        yield Objection("arguments", f"Its arguments are not valid ({problems}).", step.id)
+        return
+    if any(map(_leads_outside, call.named_paths())):
+        yield Objection("path", "It names a path outside the repository.", step.id)
+    if not call.permitted(workspace):
+        yield Objection("permission", "It would run the repository's code, which the user did not allow.", step.id)
+    if step.action in failed:
+        yield Objection("repeat", "This very step has already failed.", step.id)
+
+
+def _leads_outside(path: str) -> bool:
+    """Links need no check here: a snapshot does not hold them."""
+    parsed = PureWindowsPath(path)  # It knows both kinds of separator.
+    return bool(parsed.anchor) or path.startswith("~") or not {"..", ".git"}.isdisjoint(parsed.parts)

@@ -1,0 +1,87 @@
+"""The reviewer. Engines return claims; only this package turns them into what a report holds."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from repo_doctor.agent.reviewer.citations import Refused, Returned, reread
+from repo_doctor.agent.reviewer.facts import check_absence, check_facts
+from repo_doctor.agent.reviewer.wording import check_wording
+from repo_doctor.core.case import Analysis, Case
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.evidence import Evidence, Search
+from repo_doctor.core.report import Finding, Rejection, Suspect
+from repo_doctor.tools.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    findings: tuple[Finding, ...]
+    suspects: tuple[Suspect, ...]
+    question: str | None
+    rejected: tuple[Rejection, ...]
+    searched: tuple[Search, ...]
+
+
+class Reviewer:
+    def __init__(self, workspace: Workspace, doubt: Callable[[Claim], str | None]) -> None:
+        self._workspace = workspace
+        self._doubt = doubt
+        self._accepted: dict[Claim, Finding] = {}
+
+    def review(self, analysis: Analysis, case: Case) -> Reviewed:
+        returned = Returned(case)
+        rejected: list[Rejection] = []
+        # What a check found is in the report whatever the engine makes of it.
+        omitted = [claim for claim in returned.statements if claim.severity != "info"]
+        findings = self._sift([*analysis.claims, *omitted], returned, rejected)
+        suspects: dict[tuple[str, str | int], Suspect] = {}
+        for finding in self._sift(analysis.suspects, returned, rejected).values():
+            suspect = self._suspect(finding)
+            suspects.setdefault((suspect.path, suspect.symbol or suspect.start_line), suspect)
+        return Reviewed(
+            tuple(sorted(findings.values(), key=lambda found: ("error", "warning", "info").index(found.severity))),
+            tuple(suspects.values())[: case.request.options.top],
+            analysis.question,
+            tuple(dict.fromkeys(rejected)),
+            tuple(claim.absence for claim in findings if claim.absence),
+        )
+
+    def _sift(self, claims: Iterable[Claim], returned: Returned, rejected: list[Rejection]) -> dict[Claim, Finding]:
+        accepted = {}
+        for claim in dict.fromkeys(claims):
+            try:
+                accepted[claim] = self._accepted[claim] = self._accepted.get(claim) or self._judge(claim, returned)
+            except Refused as refusal:
+                rejected.append(Rejection(claim.text, str(refusal)))
+                self._workspace.observer.event(rejected[-1])
+        return accepted
+
+    def _judge(self, claim: Claim, returned: Returned) -> Finding:
+        computed = claim in returned.statements
+        cited = reread(claim, returned, self._workspace)
+        implied = check_wording(claim, cited, self._workspace.request.text, computed=computed)
+        check_facts(claim.facts, implied, cited, self._workspace)
+        check_absence(claim, cited, self._workspace, computed=computed)
+        evidence = tuple(lines.evidence for lines in cited)
+        if computed:
+            return Finding(claim.kind, claim.severity, claim.text, evidence, "checked", claim.facts, claim.fingerprint)
+        if claim.kind == "crash" and evidence[0].place not in returned.crash_sites:
+            raise Refused("no frame of the trace crashed there")
+        if doubt := self._doubt(replace(claim, evidence=evidence)):
+            raise Refused(doubt)
+        severity = "warning" if claim.severity == "error" else claim.severity
+        return Finding(claim.kind, severity, claim.text, evidence, "inferred", claim.facts, None, claim.patch)
+
+    def _suspect(self, finding: Finding) -> Suspect:
+        first = finding.evidence[0]
+        symbol, start_line, end_line = self._extent(first)
+        return Suspect(first.path, symbol, start_line, end_line, first.start_line, finding.text, finding.evidence)
+
+    def _extent(self, lines: Evidence) -> tuple[str | None, int, int]:
+        """The definition around some lines; outside any, their statement."""
+        index = self._workspace.index_at(lines.rev)
+        outline = index.outline(lines.path) if index else None
+        if outline and (around := outline.enclosing(lines.start_line)):
+            return around.symbol, around.start_line, around.end_line
+        statement = next(iter(outline.around(lines.start_line) if outline else ()), lines)
+        return None, statement.start_line, statement.end_line

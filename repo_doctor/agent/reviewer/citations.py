@@ -1,0 +1,65 @@
+"""Evidence is what was seen: lines that a verified step returned, and that read the same again."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from repo_doctor.core.case import Case
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.outline import Outline
+from repo_doctor.core.text import is_quoted_from
+from repo_doctor.repo.snapshot import Unreadable
+from repo_doctor.tools.workspace import Workspace
+
+
+class Refused(Exception):
+    """Why a claim does not stand."""
+
+
+class Cited(NamedTuple):
+    evidence: Evidence
+    """With the repository's own text, whatever the engine quoted."""
+    text: str
+    """The lines in full; a quote cuts long ones."""
+    outline: Outline | None
+
+
+class Returned:
+    """What the verified steps of a case returned."""
+
+    def __init__(self, case: Case) -> None:
+        self.statements = dict.fromkeys(claim for result in case.results for claim in result.statements)
+        self.crash_sites = {claim.evidence[0].place for claim in self.statements if claim.kind == "crash"}
+        self._lines: dict[tuple[str | None, str], set[int]] = defaultdict(set)
+        for result in case.results:
+            for item in result.citable:
+                self._lines[item.rev, item.path].update(range(item.start_line, item.end_line + 1))
+
+    def covers(self, item: Evidence) -> bool:
+        lines = self._lines[item.rev, item.path]
+        return item.start_line <= item.end_line and all(n in lines for n in range(item.start_line, item.end_line + 1))
+
+
+def reread(claim: Claim, returned: Returned, workspace: Workspace) -> list[Cited]:
+    if not claim.evidence:
+        raise Refused("it cites nothing")
+    return [_reread(item, returned, workspace) for item in claim.evidence]
+
+
+def _reread(item: Evidence, returned: Returned, workspace: Workspace) -> Cited:
+    index = workspace.index_at(item.rev)
+    if not index or item.path not in index.snapshot.files:
+        raise Refused(f"there is no file {item.path}")
+    if not returned.covers(item):
+        raise Refused(f"no step returned {item.path}:{item.start_line}-{item.end_line}")
+    try:
+        fresh = index.snapshot.cite(item.path, item.start_line, item.end_line)
+    except Unreadable as error:
+        raise Refused(str(error)) from error
+    text = "\n".join(index.snapshot.lines(item.path)[item.start_line - 1 : item.end_line])
+    if fresh.end_line != item.end_line or not is_quoted_from(item.quote, text):
+        raise Refused(f"{item.place} does not read as quoted")
+    outline = index.outline(item.path)
+    around = outline.enclosing(item.start_line) if outline else None
+    return Cited(replace(fresh, symbol=around.symbol if around else None), text, outline)

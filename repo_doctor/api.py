@@ -1,0 +1,90 @@
+"""Repo Doctor from Python: one function a job, each returning a `Report`.
+
+Every function raises `DoctorError`, with one plain sentence, when the input is bad or the work cannot be done.
+"""
+
+import os
+from typing import TypedDict, Unpack
+
+from repo_doctor.agent.run import run
+from repo_doctor.core.errors import DoctorError, InputError
+from repo_doctor.core.events import Observer
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.report import Citation, Finding, Report, Suspect
+from repo_doctor.core.request import FailOn, Options, Request, ReviewTarget, Strictness
+
+__all__ = [
+    "Citation",
+    "DoctorError",
+    "Evidence",
+    "Finding",
+    "InputError",
+    "Report",
+    "Settings",
+    "Suspect",
+    "ask",
+    "explain",
+    "locate",
+    "render",
+    "review",
+    "verify",
+]
+
+
+class Settings(TypedDict, total=False):
+    """Keyword arguments of every job. Each means what the flag of that name does."""
+
+    repo: str | os.PathLike[str] | None
+    top: int
+    offline: bool
+    model: str | None
+    dry_run: bool
+    strictness: Strictness
+    max_cost: float | None
+    answer: str | None
+
+
+def locate(text: str, *, since: str | None = None, why: str | None = None, **settings: Unpack[Settings]) -> Report:
+    """Find the crash site and the likely cause of a stack trace, a log or a bug report."""
+    return run(Request("locate", text, Options(**settings), since=since, why=why), Observer())
+
+
+def explain(text: str, **settings: Unpack[Settings]) -> Report:
+    """Answer a question about the code, or explain a symbol, a file, a folder or `path:line`."""
+    return run(Request("explain", text, Options(**settings)), Observer())
+
+
+def review(
+    revisions: str | None = None,
+    *,
+    staged: bool = False,
+    base: str | None = None,
+    patch: str | None = None,
+    fail_on: FailOn | None = None,
+    run_tests: bool = False,
+    run_linters: bool = False,
+    **settings: Unpack[Settings],
+) -> Report:
+    """Review a commit or range, the staged tree, a branch against `base`, a patch's text, or all uncommitted work."""
+    target = ReviewTarget(revisions, staged, base, patch)
+    request = Request(
+        "review", "", Options(**settings), target=target, fail_on=fail_on, run_tests=run_tests, run_linters=run_linters
+    )
+    return run(request, Observer())
+
+
+def verify(text: str, **settings: Unpack[Settings]) -> Report:
+    """Check the `path:line` citations of any text against the repository."""
+    return run(Request("verify", text, Options(**settings)), Observer())
+
+
+def ask(text: str, **settings: Unpack[Settings]) -> Report:
+    """Let the router pick locate, explain or review."""
+    return run(Request(None, text, Options(**settings)), Observer())
+
+
+def render(report: Report, format: str = "text") -> str:
+    """The report as `--format` would print it."""
+    from repo_doctor.formats import Context, renderer
+
+    return renderer(format)(report, Context())

@@ -1,0 +1,33 @@
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from repo_doctor.cli.input import given_text
+from repo_doctor.cli.job import Job, job_command
+from repo_doctor.core.request import Request
+
+
+@job_command
+def command(
+    job: Job,
+    text: Annotated[list[str] | None, typer.Argument(help="A trace, log or report. - or a pipe reads stdin.")] = None,
+    file: Annotated[str | None, typer.Option("--file", "-f", metavar="FILE", help="Read the text from a file.")] = None,
+    since: Annotated[str | None, typer.Option(metavar="REF", help="Favour what changed since this release.")] = None,
+    why: Annotated[str | None, typer.Option(metavar="PATH", help="Say why this file ranked where it did.")] = None,
+) -> None:
+    """Find the crash site and likely cause of a stack trace, log or bug report.
+
+    \b
+    Examples:
+      repo-doctor locate --file crash.log
+      pytest 2>&1 | repo-doctor locate
+      repo-doctor locate "totals are negative with two coupons" --since v2.3
+    """
+    job.finish(Request("locate", given_text(text, file, _condense), job.options, since=since, why=why))
+
+
+def _condense(lines: Iterable[str]) -> str:
+    from repo_doctor.traces import condense
+
+    return condense(lines)

@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from repo_doctor.cli.input import file_text
+from repo_doctor.cli.job import Job, job_command
+from repo_doctor.core.request import FailOn, Request, ReviewTarget
+
+
+@job_command
+def command(
+    job: Job,
+    target: Annotated[str | None, typer.Argument(help="A commit, A..B, A...B, a patch file, or -.")] = None,
+    diff: Annotated[bool, typer.Option("--diff", help="Review a change. This is the default.")] = False,
+    staged: Annotated[bool, typer.Option("--staged", help="Review exactly what would be committed.")] = False,
+    base: Annotated[str | None, typer.Option(metavar="BRANCH", help="Review what a pull request would show.")] = None,
+    fail_on: Annotated[FailOn | None, typer.Option(help="The least severity that blocks. Default: error.")] = None,
+    run_tests: Annotated[bool, typer.Option("--run-tests", help="Run the tests that reach the change.")] = False,
+    run_linters: Annotated[bool, typer.Option("--run-linters", help="Also run linters whose config is code.")] = False,
+) -> None:
+    """Review a change: what it breaks, also outside the diff.
+
+    \b
+    Examples:
+      repo-doctor review                (all that is uncommitted)
+      repo-doctor review --staged
+      repo-doctor review --base main --format github
+    """
+    patch = file_text(target) if target and (target == "-" or Path(target).is_file()) else None
+    chosen = ReviewTarget(target if patch is None else None, staged, base, patch)
+    job.finish(
+        Request("review", "", job.options, target=chosen, fail_on=fail_on, run_tests=run_tests, run_linters=run_linters)
+    )
