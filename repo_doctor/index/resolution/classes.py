@@ -1,0 +1,127 @@
+"""Classes, what they inherit from, and their members."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from repo_doctor.core.outline import TOP_LEVEL, Definition
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined
+from repo_doctor.index.resolution.table import CALLABLES, CLASSES, VALUES
+
+if TYPE_CHECKING:
+    from repo_doctor.index.resolution.names import Names
+
+_MOST_ANCESTORS = 60
+
+
+class Lineage(NamedTuple):
+    order: tuple[Meaning, ...]
+    """The class and its ancestors, in the order in which members are looked for. Some may be external or unknown."""
+
+    @property
+    def classes(self) -> list[Located]:
+        return [each.targets[0] for each in self.order if each.kind == "definition"]
+
+
+class Classes:
+    def __init__(self, names: "Names") -> None:
+        self._names = names
+        self._lineages: dict[Located, Lineage] = {}
+
+    def owner(self, member: Located) -> Located | None:
+        """The class of a method or field, also of one that is written outside it."""
+        path, definition = member
+        table = self._names.table(path)
+        if definition.parent != TOP_LEVEL:
+            parent = table.outline.definitions[definition.parent]
+            if parent.kind in CLASSES or (definition.kind == "method" and parent.kind in ("variable", "module")):
+                return Located(path, parent)
+        if definition.kind != "method" or "." not in definition.symbol:
+            return None
+        name = definition.symbol.split(".")[-2]
+        return self._names.resolve(path, definition.parent, name).definition
+
+    def around(self, path: str, scope: int) -> Located | None:
+        for _, holder in self._names.table(path).holders(scope):
+            if holder.kind in CLASSES:
+                return Located(path, holder)
+            if holder.kind == "method":
+                return self.owner(Located(path, holder))
+        return None
+
+    def bases(self, of: Located) -> list[Meaning]:
+        names = self._names
+        found = (names.value(names.resolve(of.path, of.definition.parent, base)) for base in of.definition.bases)
+        return [self._as_base(each, of) for each in found]
+
+    @staticmethod
+    def _as_base(found: Meaning, of: Located) -> Meaning:
+        if found.kind == "external":
+            return found
+        targets = [each for each in found.targets if each != of and each.definition.kind not in VALUES]
+        if found.kind != "definition" or not targets:
+            return UNKNOWN
+        is_class = targets[0].definition.kind not in CALLABLES
+        return defined(targets[:1], certain=found.certain and is_class and len(found.targets) == 1)
+
+    def lineage(self, of: Located) -> Lineage:
+        if of not in self._lineages:
+            self._lineages[of] = Lineage((defined([of]), UNKNOWN))
+            self._names.remembered(("lineage", of), lambda: self._trace(of))
+        return self._lineages[of]
+
+    def _trace(self, of: Located) -> Meaning:
+        order = []
+        for base in self.bases(of):
+            inherited = self.lineage(base.targets[0]).order if base.targets else (base,)
+            order += [each.only_if(base.certain) for each in inherited]
+        # Keeping the last mention of a shared ancestor puts it after all of its heirs, as Python does.
+        distinct = list(dict.fromkeys(reversed(order)))[::-1]
+        cut = [UNKNOWN] if len(distinct) > _MOST_ANCESTORS else []
+        self._lineages[of] = Lineage((defined([of]), *distinct[:_MOST_ANCESTORS], *cut))
+        return UNKNOWN
+
+    def member(self, of: Located, name: str, *, inherited: bool = False) -> Meaning:
+        """With `inherited`, the class's own members are passed over."""
+        return self._names.remembered((of, name, inherited), lambda: self._member(of, name, inherited))
+
+    def _member(self, of: Located, name: str, inherited: bool) -> Meaning:
+        linker = self._names.linker(of.path)
+        if found := linker.special_member(of, name):
+            return found
+        is_first = is_closed = True
+        for ancestor in self.lineage(of).order[inherited:]:
+            if ancestor.kind == "definition":
+                if own := self.own(ancestor.targets[0], name):
+                    return defined(own, certain=is_first and ancestor.certain)._replace(owner=of)
+                is_closed &= ancestor.certain and linker.is_closed(ancestor.targets[0])
+            elif (has := linker.external_has(ancestor.name, name)) is None:
+                is_first = is_closed = False
+            elif has:
+                return ancestor._replace(name=f"{ancestor.name}.{name}")
+        if linker.is_universal_member(name):
+            return Meaning("external", name=name, certain=is_first)
+        if of.definition.kind in CALLABLES:
+            return UNKNOWN
+        return Meaning("missing", certain=is_closed, owner=of, name=name)
+
+    def own(self, of: Located, name: str) -> list[Located]:
+        """Members that the class itself declares, or else assigns to its instances."""
+        symbol = f"{of.definition.symbol}.{name}"
+        found = []
+        for path in self._names.linker(of.path).files_extending(of, name):
+            table = self._names.table(path)
+            found += [Located(path, each) for each in table.by_symbol.get(symbol, ()) if self._belongs(path, each, of)]
+        if of.definition.kind in CALLABLES:
+            found = [each for each in found if each.definition.kind in ("method", "field")]
+        table = self._names.table(of.path)
+        if not found and (assigned := table.attributes.get(symbol)):
+            line, position = assigned[0].line, table.position(of.definition)
+            found.append(Located(of.path, Definition(name, symbol, "field", line, line, line, position)))
+        return found
+
+    def _belongs(self, path: str, member: Definition, of: Located) -> bool:
+        """Tells apart classes of one name in one file."""
+        if path != of.path or member.parent == TOP_LEVEL or not self._names.linker(path).classes_are_distinct:
+            return True
+        parent = self._names.table(path).outline.definitions[member.parent]
+        return parent == of.definition or parent.kind != "class" or of.definition.kind != "class"

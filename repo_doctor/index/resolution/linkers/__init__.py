@@ -1,0 +1,19 @@
+"""How names pass between files. A family of languages is one module with one subclass of `linker.Linker`."""
+
+from functools import cache
+from importlib import import_module
+
+from repo_doctor.index.resolution.linkers.linker import Linker
+
+_LINKERS = {
+    "python": "python.Python",
+}
+
+
+@cache
+def for_language(language: str | None) -> type[Linker]:
+    if language not in _LINKERS:
+        return Linker
+    module, name = _LINKERS[language].split(".")
+    linker: type[Linker] = getattr(import_module(f"{__name__}.{module}"), name)
+    return linker

@@ -1,0 +1,168 @@
+"""Python."""
+
+import builtins
+import re
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Definition, Import
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution.linkers.linker import Linker
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, either, external, of_module
+from repo_doctor.index.resolution.table import Table
+from repo_doctor.languages.imports import Module
+from repo_doctor.languages.imports.python import PythonModules, is_package_file
+
+if TYPE_CHECKING:
+    from repo_doctor.index.resolution.names import Names
+
+# Also those of Python 2, of other platforms and newer versions, and those that gettext and IPython install.
+_BUILTINS = frozenset(dir(builtins)) | {
+    *("basestring", "buffer", "cmp", "execfile", "file", "long", "raw_input", "reduce", "reload", "unichr", "unicode"),
+    *("xrange", "intern", "StandardError", "WindowsError", "PythonFinalizationError", "frozendict", "reveal_type"),
+    *("_", "get_ipython", "display", "exit", "quit", "help", "copyright", "credits", "license"),
+}
+_PLAIN_DECORATORS = frozenset(
+    {"abstractmethod", "cache", "cached_property", "classmethod", "final", "lru_cache", "overload", "override"}
+    | {"property", "staticmethod", "dataclass", "total_ordering", "runtime_checkable", "setter", "deleter"}
+)
+# Modules of the standard library that are harmless to import, and whose classes set no attributes but those they list.
+_INSPECTED = frozenset({"builtins", "abc", "typing", "collections", "collections.abc", "contextlib", "unittest"})
+_EMPTY_BASES = frozenset({"Generic", "Protocol", "ABC"})
+_MAKES_NAMES = re.compile(r"\b(?:globals|locals|vars)\(\)|\bsys\.modules\b|\bexec\(|\bglobal_enum\b|\._convert_\(")
+_MAKES_MEMBERS = re.compile(r"setattr(?:__)?\(|__dict__|\bmetaclass ?= ?(?!(?:abc\.)?ABCMeta)|__slots__|\bvars\(")
+
+
+class Python(Linker):
+    parent_words = ("super()",)
+    class_body_is_scope = True
+    is_typed = False
+
+    def __init__(self, names: "Names") -> None:
+        super().__init__(names)
+        self._modules = PythonModules(self.snapshot)
+        self._makes_names = cache(self._scan_for_made_names)
+
+    def bound_by(self, path: str, found: Import) -> str | None:
+        return found.alias or found.name or found.module.partition(".")[0]
+
+    def module(self, path: str, found: Import) -> Meaning:
+        return self.module_named(path, found.module)
+
+    def module_named(self, path: str, written: str) -> Meaning:
+        return of_module(self._modules.find(path, written), written)
+
+    def imported(self, path: str, found: Import) -> Meaning:
+        meaning = self.module(path, found)
+        if found.name is None:
+            return meaning if found.alias else self.module_named(path, found.module.partition(".")[0])
+        if found.name == "*":
+            return meaning
+        if meaning.module and path in meaning.module.files and found.scope == TOP_LEVEL:
+            return self._submodule(meaning.module, found.name) or UNKNOWN
+        if meaning.module:
+            return self.names.offered(meaning.module, found.name, self)
+        return self.names.attribute(meaning, found.name)
+
+    def offered(self, module: Module, name: str) -> Meaning:
+        tables = [self.names.table(path) for path in module.files]
+        for table in tables:
+            if found := self.names.bound(table, TOP_LEVEL, name):
+                return found
+        starred = [self._starred(table, name) for table in tables]
+        if found := self._submodule(module, name) or next((each for each in starred if each and each.targets), None):
+            return found
+        if any(starred) or _is_dunder(name) and name in _MODULE_ATTRIBUTES:
+            return either(filter(None, starred))
+        is_closed = bool(tables) and all(self._is_closed_module(table, name) for table in tables)
+        return Meaning("missing", certain=is_closed, module=module, name=name)
+
+    def _submodule(self, package: Module, name: str) -> Meaning | None:
+        found = self._modules.submodule(package, name)
+        return of_module(found, name) if isinstance(found, Module) else None
+
+    def _starred(self, table: Table, name: str) -> Meaning | None:
+        """`None` when no star import can bring the name."""
+        doubt = None
+        for star in reversed(table.imports.get((TOP_LEVEL, "*"), ())):
+            module = self.module(table.path, star).module
+            if not module or not module.files:
+                doubt = UNKNOWN
+            elif self._is_public(self.names.table(module.path), name):
+                found = self.names.offered(module, name, self)
+                if found.kind not in ("missing", "unknown"):
+                    return found.through(table.path, star.line).only_if(not doubt)
+                doubt = doubt if found.certain else UNKNOWN
+        return doubt
+
+    def _is_public(self, table: Table, name: str) -> bool:
+        if not table.exports:
+            return not name.startswith("_")
+        is_changed = any(call.receiver == "__all__" for call in table.outline.calls)
+        return name in table.exports or OPAQUE in table.exports or is_changed
+
+    def _is_closed_module(self, table: Table, name: str) -> bool:
+        if table.outline.broken or self.names.bound(table, TOP_LEVEL, "__getattr__") or table.path.endswith(".pyi"):
+            return False
+        return not self._makes_names(table.path).intersection((name, "*"))
+
+    def _scan_for_made_names(self, path: str) -> frozenset[str]:
+        """Names that functions declare global, and "*" if the module may make up others."""
+        text = self.snapshot.text(path)
+        declared = (name for names in re.findall(r"\bglobal ([\w, ]+)", text) for name in re.findall(r"\w+", names))
+        return frozenset({*declared, "*" if _MAKES_NAMES.search(text) else ""})
+
+    def ambient(self, table: Table, name: str) -> Meaning:
+        starred = self._starred(table, name)
+        if starred and starred.kind != "unknown":
+            return starred
+        if name in _BUILTINS or _is_dunder(name):
+            return external(f"builtins.{name}")
+        module = Module(table.path, (table.path,))
+        if found := starred or (is_package_file(table.path) and self._submodule(module, name)):
+            return found
+        return Meaning("missing", certain=self._is_closed_module(table, name), module=module, name=name)
+
+    def constructor_name(self, of: Definition) -> str:
+        return "__init__"
+
+    def receives_class(self, method: Definition) -> bool:
+        return "classmethod" in method.decorators or method.name in ("__new__", "__init_subclass__")
+
+    def is_as_written(self, definition: Definition) -> bool:
+        return all(name.rpartition(".")[2] in _PLAIN_DECORATORS for name in definition.decorators)
+
+    def is_closed(self, of: Located) -> bool:
+        path, definition = of
+        table = self.names.table(path)
+        if definition.kind != "class" or table.outline.broken or not self.is_as_written(definition):
+            return False
+        if any(f"{definition.symbol}.{hook}" in table.by_symbol for hook in ("__getattr__", "__getattribute__")):
+            return False
+        lines = self.snapshot.lines(path)[definition.line - 1 : definition.end_line]
+        return not _MAKES_MEMBERS.search("\n".join(lines))
+
+    def external_has(self, base: str, name: str) -> bool | None:
+        module, _, class_name = base.rpartition(".")
+        if module in ("typing", "typing_extensions", "abc") and class_name in _EMPTY_BASES:
+            return False
+        found = getattr(import_module(module), class_name, None) if module in _INSPECTED else None
+        if not isinstance(found, type) or issubclass(found, type) or class_name in ("Any", "UserDict", "UserList"):
+            return None
+        if hasattr(found, name):
+            return not hasattr(object, name) or getattr(found, name) is not getattr(object, name)
+        return None if name.startswith("_") and module != "builtins" else False
+
+    def is_universal_member(self, name: str) -> bool:
+        return _is_dunder(name) or name in ("mro", "register")
+
+
+_MODULE_ATTRIBUTES = frozenset(
+    {"__name__", "__file__", "__doc__", "__path__", "__package__", "__spec__", "__loader__", "__dict__", "__class__"}
+    | {"__annotations__", "__builtins__", "__cached__"}
+)
+
+
+def _is_dunder(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")

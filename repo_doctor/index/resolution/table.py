@@ -1,0 +1,94 @@
+"""One file's outline, arranged for looking names up."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from repo_doctor.core.outline import TOP_LEVEL, Assignment, Definition, Export, Import, Outline
+from repo_doctor.index.index import Located
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
+
+CLASSES = ("class", "interface", "type")
+CALLABLES = ("function", "method")
+VALUES = ("variable", "field")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+class Table:
+    def __init__(self, path: str, outline: Outline, bound_by: Callable[[str, Import], str | None]) -> None:
+        self.path = path
+        self.outline = outline
+        self._bound_by = bound_by
+
+    @cached_property
+    def by_symbol(self) -> dict[str, list[Definition]]:
+        return grouped(self.outline.definitions, lambda found: found.symbol)
+
+    @cached_property
+    def imports(self) -> dict[tuple[int, str | None], list[Import]]:
+        """By scope and the name that they bind."""
+        return grouped(self.outline.imports, lambda found: (found.scope, self._bound_by(self.path, found)))
+
+    @cached_property
+    def exports(self) -> dict[str, list[Export]]:
+        return grouped(self.outline.exports, lambda found: found.name)
+
+    @cached_property
+    def assignments(self) -> dict[tuple[int, str], list[Assignment]]:
+        """By scope and target."""
+        return grouped(self.outline.assignments, lambda found: (found.scope, found.target))
+
+    @cached_property
+    def attributes(self) -> dict[str, list[Assignment]]:
+        """What methods assign to their own object, by the symbol that a field of that name would have."""
+        found = defaultdict(list)
+        for assignment in self.outline.assignments:
+            receiver, _, name = assignment.target.partition(".")
+            if name and "." not in name and "[" not in name and (method := self.method_of(assignment.scope, receiver)):
+                found[f"{method.symbol.rpartition('.')[0]}.{name}"].append(assignment)
+        return dict(found)
+
+    def method_of(self, scope: int, receiver: str) -> Definition | None:
+        """The nearest method around a scope that calls its object `receiver`."""
+        return next((holder for _, holder in self.holders(scope) if holder.receiver == receiver), None)
+
+    def holders(self, scope: int) -> list[tuple[int, Definition]]:
+        """A scope and those around it, innermost first."""
+        found = []
+        while scope != TOP_LEVEL:
+            found.append((scope, holder := self.outline.definitions[scope]))
+            scope = holder.parent
+        return found
+
+    def defined_in(self, scope: int, name: str) -> list[Located]:
+        symbol = name if scope == TOP_LEVEL else f"{self.outline.definitions[scope].symbol}.{name}"
+        return [Located(self.path, found) for found in self.by_symbol.get(symbol, ()) if found.parent == scope]
+
+    def position(self, definition: Definition) -> int:
+        return self._positions.get(definition, TOP_LEVEL)
+
+    @cached_property
+    def _positions(self) -> dict[Definition, int]:
+        return {found: position for position, found in enumerate(self.outline.definitions)}
+
+    def scope_at(self, line: int) -> int:
+        scopes = self._scopes
+        return scopes[line] if line < len(scopes) else TOP_LEVEL
+
+    @cached_property
+    def _scopes(self) -> list[int]:
+        definitions = self.outline.definitions
+        scopes = [TOP_LEVEL] * (max((found.end_line for found in definitions), default=0) + 1)
+        for position, found in enumerate(definitions):
+            if found.kind not in VALUES:
+                scopes[found.line : found.end_line + 1] = [position] * (found.end_line + 1 - found.line)
+        return scopes
