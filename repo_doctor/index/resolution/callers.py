@@ -57,7 +57,7 @@ def find_callers(resolver: "Resolver", target: Located, most_files: int) -> Call
             meaning = resolver.callee(table.path, call)
             meant = set(map(_identity, (*meaning.targets, *resolver.constructor(meaning).targets)))
             is_meant = meaning.kind == "definition" and _identity(target) in meant
-            is_guess = meaning.kind in ("unknown", "missing") and not meaning.certain and call.name == names[0]
+            is_guess = meaning.kind == "unknown" and call.name == names[0]
             is_guess &= namesakes <= _RARE and bool(call.receiver) == (definition.kind == "method")
             if is_meant or is_guess or (meaning.bound and meant & inherited and not call.receiver.startswith("super")):
                 within = table.outline.definitions[call.scope] if call.scope >= 0 else None

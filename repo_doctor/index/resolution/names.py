@@ -74,9 +74,9 @@ class Names:
         for position, holder in table.holders(scope):
             if name == holder.receiver:
                 return self._own_object(Located(table.path, holder))
-            if holder.kind not in CLASSES or (linker.class_body_is_scope and position == scope):
-                if found := self.bound(table, position, name):
-                    return found
+            is_visible = holder.kind not in CLASSES or (linker.class_body_is_scope and position == scope)
+            if is_visible and (found := self.bound(table, position, name)):
+                return found
             if linker.has_implicit_receiver and (found := self._implicit_member(Located(table.path, holder), name)):
                 return found
         return self.bound(table, TOP_LEVEL, name) or linker.ambient(table, name)

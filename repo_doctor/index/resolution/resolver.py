@@ -45,7 +45,7 @@ class Resolver:
         """The function or class that is called. See also `constructor`."""
         named = self.resolve(path, call.scope, f"{call.receiver}.{call.name}" if call.receiver else call.name)
         held = self.names.value(named)
-        return held if held.kind == "definition" else UNKNOWN if named.kind == "instance" else named
+        return held if held.kind == "definition" else UNKNOWN if named.kind in ("instance", "missing") else named
 
     def constructor(self, meaning: Meaning) -> Meaning:
         """What runs when a class is called. Unknown for anything but a class."""

@@ -72,7 +72,8 @@ class PythonModules:
             rivals = [each for each in packages if self._is_root(folder_of(each))]
             found = self._package(nearest)
             return found and found._replace(certain=rivals == [nearest])
-        return next((found for root in roots if (found := self._namespace(inside(root, name)))), None)
+        namespaces = (self._namespace(inside(root, name)) for root in roots if self._is_root(root))
+        return next(filter(None, namespaces), None)
 
     def _has_rival(self, name: str, found: Module) -> bool:
         rivals = (each for each in self._top_packages.get(name, ()) if self._is_root(folder_of(each)))

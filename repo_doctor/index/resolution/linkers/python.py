@@ -73,7 +73,7 @@ class Python(Linker):
         starred = [self._starred(table, name) for table in tables]
         if found := self._submodule(module, name) or next((each for each in starred if each and each.targets), None):
             return found
-        if any(starred) or _is_dunder(name) and name in _MODULE_ATTRIBUTES:
+        if any(starred) or (_is_dunder(name) and name in _MODULE_ATTRIBUTES):
             return either(filter(None, starred))
         is_closed = bool(tables) and all(self._is_closed_module(table, name) for table in tables)
         return Meaning("missing", certain=is_closed, module=module, name=name)
