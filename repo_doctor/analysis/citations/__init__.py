@@ -1,0 +1,1 @@
+"""Finds the citations in any text, and says whether each still holds."""

@@ -1,0 +1,91 @@
+"""Gives each citation the snippets and names that stand beside it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from repo_doctor.analysis.citations.forms import looks_like_file
+from repo_doctor.analysis.citations.written import Anchor, Span, Written
+
+_REACH = 400
+_BLOCK_REACH = 20_000
+_SENTENCE_END = r"[.!?][)*\"]*\s+(?![a-z(])|[。；]|\n\s*\n|\n(?=\s*(?:[-*+|#>]|\d+[.)] |```))|\n(?=\S+:\d)"
+_MARKED = (
+    r"``(?P<double>[^\n]{1,300}?)``|`(?P<code>[^`]{1,300})`|[\"“](?P<quoted>[^\"“”`\n]{3,300})[\"”]|"
+    r"(?<![\w./-])(?P<bare>[A-Za-z_][\w.]*\(\)|\w*[a-z](?:_[a-z]|[A-Z][a-z])\w*)(?![\w/-]|\.\w)"
+)
+_NAME = r"(?:(?:async |def |class |func |function |fn )*)[@$.#]?([^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*)[?!]?(?:\(\))?"
+_JOINING_WORDS = frozenset(
+    "at in on see is are has have says reads contains does defines defined declared lives the a function method class "
+    "constant line lines here it which we you find found where 在 位于 中的 的 见".split()
+)
+_TOO_COMMON = frozenset("none null nil true false self this undefined int str string bool if else return".split())
+_FENCED = r"[^\n]*\n(?:[ \t]*\n)?[ \t>]*(`{3,}|~{3,})[^\n]*\n(?P<code>(?s:.*?))\n[ \t>]*\1"
+_REST_OF_FENCE = r"[^\n]*\n(?P<code>(?s:.*?))\n[ \t]*```"
+_SET_OFF = r"[^\n]*\n(?:[ \t]*\n)?(?P<code>(?:(?:[ \t]*>|[ \t]*\d+ ?[│|])[^\n]*\n?)+)"
+_GUTTER = r"(?m)^[ \t]*(?:>[ \t]?)*(?:[ \t]*\d+ ?[│|→])?"
+
+
+def attach_anchors(text: str, places: Sequence[Written]) -> None:
+    ends = [0, *(match.end() for match in re.finditer(_SENTENCE_END, text)), len(text) + 1]
+    sentences: dict[int, list[Written]] = {}
+    for place in places:
+        sentences.setdefault(bisect_right(ends, place.span[0]), []).append(place)
+    for number, sharing in sentences.items():
+        start = max(ends[number - 1], sharing[0].span[0] - _REACH)
+        _share_out(text, (start, min(ends[number], sharing[-1].span[1] + _REACH)), sharing)
+    for place, following in zip(places, [*places[1:], None], strict=False):
+        place.anchors = (*_block_after(text, place, following), *place.anchors)
+
+
+def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
+    """Each snippet or name of a sentence goes to the citation nearest to it."""
+    starts = [place.span[0] for place in places]
+    found: list[tuple[int, Written, Anchor]] = []
+    for match in re.compile(_MARKED).finditer(text, *sentence):
+        after = bisect_right(starts, match.start())
+        gaps = [(_between(text, match.span(), place.span), place) for place in places[max(after - 1, 0) : after + 1]]
+        if any(gap is None for gap, _ in gaps):
+            continue
+        gap, place = min(gaps, key=lambda pair: len(pair[0] or "") + 100 * (not _joins(pair[0] or "")))
+        if anchor := _anchor(match, _joins(gap or "")):
+            found.append((len(gap or ""), place, anchor))
+    for _, place, anchor in sorted(found, key=lambda entry: entry[0]):
+        place.anchors += (anchor,)
+
+
+def _between(text: str, one: Span, other: Span) -> str | None:
+    """`None` when they overlap."""
+    start, end = min(one[1], other[1]), max(one[0], other[0])
+    return text[start:end] if start <= end else None
+
+
+def _joins(gap: str) -> bool:
+    return set(re.findall(r"\w+", gap.lower())) <= _JOINING_WORDS and not re.search(r"\)\W*,|;", gap)
+
+
+def _anchor(match: re.Match[str], adjacent: bool) -> Anchor | None:
+    content = " ".join(match[match.lastgroup or 0].split())
+    if looks_like_file(content) and " " not in content and "(" not in content:
+        return None
+    if name := re.fullmatch(_NAME, content):
+        is_marked = match.lastgroup != "bare" or "_" in content or "(" in content
+        return None if name[1].lower() in _TOO_COMMON else Anchor(name[1], True, adjacent and is_marked)
+    return Anchor(content, False, adjacent) if re.search(r"\w", content) else None
+
+
+def _block_after(text: str, place: Written, following: Written | None) -> Iterator[Anchor]:
+    """A block of code under the citation, or the rest of its line as grep prints it."""
+    start, end = place.span
+    before = text[max(0, start - _REACH) : start]
+    heads_a_block = re.search(r"```(?:\w*[ :]?|\w*\n[ \t]*(?:#|//|--|/\*) ?(?:[Ff]ile: )?)$", before)
+    block_end = end + _BLOCK_REACH
+    for shape in (_REST_OF_FENCE,) if heads_a_block else (_FENCED, _SET_OFF):
+        block = re.compile(shape).match(text, end, block_end)
+        if block and not (following and following.span[0] < block.start("code")):
+            code = re.sub(_GUTTER, "", block["code"]) if shape == _SET_OFF or "│" in block["code"] else block["code"]
+            if code.strip() and not (following and following.span[0] < block.end("code")):
+                yield Anchor(code.strip("\n"), False, True)
+            return
+    if rest := re.compile(r":[ \t]*([^\s`\"“][^\n]{3,300})").match(text, end):
+        yield Anchor(rest[1], False, False)

@@ -1,0 +1,82 @@
+"""Takes each citation to the state of the repository and the file that it means."""
+
+from collections.abc import Callable
+from typing import get_args
+
+from repo_doctor.analysis.citations.forms import looks_like_file
+from repo_doctor.analysis.citations.judge import Judge, Verdict
+from repo_doctor.analysis.citations.past import Past
+from repo_doctor.analysis.citations.paths import Paths
+from repo_doctor.analysis.citations.written import Written
+from repo_doctor.core.evidence import PATCHED, STAGED
+from repo_doctor.core.report import CitationStatus
+from repo_doctor.index.index import Index
+from repo_doctor.repo.repository import Repository
+from repo_doctor.repo.snapshot import Snapshot, Unreadable
+
+_MOST_NAMESAKES = 40
+
+
+class Checker:
+    def __init__(self, repository: Repository, index_of: Callable[[Snapshot], Index], document: str | None) -> None:
+        self.unchecked: list[str] = []
+        self._repository = repository
+        self._index_of = index_of
+        self._past = Past(repository, document)
+        self._states: dict[str | None, tuple[Index, Paths] | None] = {}
+
+    def check(self, written: Written) -> tuple[Verdict, Snapshot] | None:
+        """`None` for what is no citation of this repository, or cannot be checked here."""
+        if written.project and self._past.projects and written.project.lower() not in self._past.projects:
+            self._skip(written, "it links to another repository")
+            return None
+        if written.rev == PATCHED:
+            self._skip(written, "it cites a patch that was not applied")
+            return None
+        if written.rev not in self._states:
+            self._states[written.rev] = self._open(written.rev)
+        if not (state := self._states[written.rev]):
+            return Verdict("never_existed", f"This clone has no commit {written.rev}."), self._repository.current
+        index, paths = state
+        files: list[tuple[str | None, str]] = [(path, path) for path in paths.meant_by(written)]
+        if not files and not written.project and not looks_like_file(written.path):
+            return None
+        try:
+            return self._best(written, files or self._former_files(written, index), index), index.snapshot
+        except Unreadable as error:
+            self._skip(written, str(error).rstrip("."))
+            return None
+
+    def _best(self, written: Written, files: list[tuple[str | None, str]], index: Index) -> Verdict:
+        if not files:
+            history = ", now or in its history" if self._repository.git else ""
+            return Verdict("never_existed", f"The repository has no such file{history}.")
+        verdicts = []
+        for path, old_path in files[:_MOST_NAMESAKES]:
+            verdicts.append(Judge(written, path, old_path, index, self._past).verdict())
+            if verdicts[-1].status == "holds":
+                return verdicts[-1]
+        best = min(verdicts, key=lambda verdict: get_args(CitationStatus).index(verdict.status))
+        if len(files) > 1:
+            return best._replace(detail=f"{best.detail} {len(files)} files have this name; this is {best.path}.")
+        return best
+
+    def _former_files(self, written: Written, index: Index) -> list[tuple[str | None, str]]:
+        departed = self._past.departed
+        former = Paths(departed, self._repository.root.name).meant_by(written)
+        return [(departed[old] if departed[old] in index.snapshot.files else None, old) for old in former]
+
+    def _open(self, rev: str | None) -> tuple[Index, Paths] | None:
+        repository = self._repository
+        if not rev:
+            snapshot = repository.current
+        elif repository.git and rev == STAGED:
+            snapshot = repository.staged()
+        elif repository.git and (commit := repository.git.find_commit(rev)):
+            snapshot = repository.commit(commit)
+        else:
+            return None
+        return self._index_of(snapshot), Paths(snapshot.files, repository.root.name)
+
+    def _skip(self, written: Written, reason: str) -> None:
+        self.unchecked.append(f"Not checked: {written.text}, because {reason}.")

@@ -1,0 +1,92 @@
+"""Where a file holds a snippet or a name, and where old lines have gone."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import accumulate
+
+from repo_doctor.analysis.citations.written import Anchor, Span
+
+_GAP = r"(?m)^[ \t]*(?:#|//)[ \t]*(?:\.\.\.|…).*$|…|\.\.\.|\[redacted\]"
+_MOST_PLACES = 500
+
+
+def squeezed(text: str) -> str:
+    """Neither layout nor the kind of quote mark makes code different."""
+    return "".join(text.split()).replace("'", '"')
+
+
+def pieces_of(snippet: str) -> list[str]:
+    return [piece for piece in re.split(_GAP, snippet) if piece.strip()]
+
+
+def last_name(name: str) -> str:
+    return re.split(r"\.|::|#|->", name)[-1]
+
+
+class Content:
+    """One version of a file."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = lines
+
+    def places(self, anchor: Anchor) -> list[Span]:
+        """The first and last line of each occurrence."""
+        if anchor.is_name:
+            name = last_name(anchor.text)
+            word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+            return [(at, at) for at, line in enumerate(self.lines, 1) if name in line and word.search(line)]
+        first, *rest = [squeezed(piece) for piece in pieces_of(anchor.text)] or ["\n"]
+        text, offsets = self._squeezed
+        found: list[Span] = []
+        start = text.find(first)
+        while start >= 0 and len(found) < _MOST_PLACES:
+            end = start + len(first)
+            for piece in rest:
+                if (end := text.find(piece, end)) < 0:
+                    return found
+                end += len(piece)
+            span = bisect_right(offsets, start), bisect_right(offsets, end - 1)
+            if self._has_whole_ends(anchor.text, span):
+                found.append(span)
+            start = text.find(first, start + 1)
+        return found
+
+    def _has_whole_ends(self, snippet: str, span: Span) -> bool:
+        """`limit = 10` is not found in `limit = 100`."""
+        opening, closing = re.match(r"\s*(\w+)", snippet), re.search(r"(?<!\w)(\w++)\s*$", snippet)
+        return (not opening or bool(re.search(rf"(?<!\w){opening[1]}", self.lines[span[0] - 1]))) and (
+            not closing or bool(re.search(rf"{closing[1]}(?!\w)", self.lines[span[1] - 1]))
+        )
+
+    @cached_property
+    def _squeezed(self) -> tuple[str, list[int]]:
+        lines = [squeezed(line) for line in self.lines]
+        return "".join(lines), [0, *accumulate(map(len, lines))]
+
+    def follow(self, span: Span, later: "Content") -> Span | None:
+        """Where these lines are in a later version; `None` when the first or the last of them was edited."""
+        old, new = ([line.strip() for line in content.lines] for content in (self, later))
+        if old == new:
+            return span
+        blocks = SequenceMatcher(None, old, new).get_matching_blocks()
+        ends = [to + line - at for line in span for at, to, size in blocks if at < line <= at + size]
+        if len(ends) == 2:
+            return ends[0], ends[1]
+        cited = old[span[0] - 1 : span[1]]
+        starts = [at for at, line in enumerate(new) if line == cited[0] and new[at : at + len(cited)] == cited]
+        return (starts[0] + 1, starts[0] + len(cited)) if len(starts) == 1 else None
+
+    def resembles(self, snippet: str, span: Span) -> bool:
+        height = max(span[1] - span[0], snippet.count("\n"))
+        cited = self.lines[span[0] - 1 : span[0] + height]
+        candidates = ["".join(cited)] if "\n" in snippet else cited[:50]
+        wanted = squeezed(snippet)[:1000]
+        return any(SequenceMatcher(None, wanted, squeezed(text)[:1000], False).ratio() >= 0.7 for text in candidates)
+
+
+def covers(cited: Span, found: Span) -> bool:
+    """A snippet may be part of the cited lines, or go on after a single cited line."""
+    return (cited[0] <= found[0] and found[1] <= cited[1]) or cited[0] == cited[1] == found[0]

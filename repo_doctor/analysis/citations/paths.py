@@ -1,0 +1,31 @@
+"""Which files a written path may mean."""
+
+import re
+from collections.abc import Iterable
+
+from repo_doctor.analysis.citations.written import Written
+
+
+class Paths:
+    def __init__(self, paths: Iterable[str], root_name: str) -> None:
+        self._root_name = root_name
+        self._by_name: dict[str, list[str]] = {}
+        for path in paths:
+            self._by_name.setdefault(re.split(r"[/ ]", path)[-1], []).append(path)
+
+    def meant_by(self, written: Written) -> list[str]:
+        """A path may leave out its first folders. Only an absolute one, or a link, may have more than ours."""
+        path = re.sub(r"^(?:\.\.?/)+", "", written.path)
+        name = re.split(r"[/ ]", path)[-1]
+        if name not in self._by_name:  # Chinese sets no space before a path.
+            path = re.sub(r"^[^\x00-\x7f]+", "", path)
+            name = path.rpartition("/")[2]
+        named = self._by_name.get(name, [])
+        if path in named:
+            return [path]
+        if shortened := [known for known in named if known.endswith((f"/{path}", f" {path}"))]:
+            return sorted(shortened, key=lambda known: (known.count("/"), known))
+        tails = [known for known in named if path.endswith(f"/{known}")]
+        if written.project or re.match(r"[/~]|[A-Za-z]:/", path):
+            return [max(tails, key=len)] if tails else []
+        return [known for known in tails if path.removesuffix(f"/{known}") in ("a", "b", self._root_name)]
