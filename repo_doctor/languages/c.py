@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from repo_doctor.core.outline import DefinitionKind, Parameter
 from repo_doctor.languages.expressions import first_of_type, part, parts
+from repo_doctor.languages.preprocessor import without_preprocessing
 from repo_doctor.languages.reader import Reader
 
 SHARED_QUERY = """
@@ -18,6 +19,7 @@ SHARED_QUERY = """
     (type_definition) @typedef
     [(struct_specifier) (union_specifier) (enum_specifier)] @class
     (enumerator) @enumerator
+    (compound_statement) @closure
     (call_expression function: _ @call)
     (assignment_expression) @assign
     (comment) @comment
@@ -77,6 +79,10 @@ class C(Reader):
     def dialect(text: str) -> str | None:
         return "cpp" if _CPP_ONLY.search(text) else None
 
+    @staticmethod
+    def screened(source: bytes) -> bytes:
+        return without_preprocessing(source)
+
     def on_include(self, node: Node) -> None:
         self.add_import(node, self.unquoted(part(node, "path")), "*")
 
@@ -86,8 +92,10 @@ class C(Reader):
 
     def on_function(self, node: Node) -> None:
         declarator = _declarator(part(node, "declarator"))
-        if declarator.name and (declarator.function or declarator.name.type != "identifier"):
-            self.define_function(node, declarator.name)
+        is_macro = declarator.function is None and declarator.name is not None and declarator.name.type == "identifier"
+        # `TEST(name) { ... }` reads as a type and a name in brackets.
+        if name := part(node, "type") if is_macro else declarator.name:
+            self.define_function(node, name)
 
     def define_function(self, node: Node, name: Node) -> None:
         self.define(node, name, "function")
@@ -97,9 +105,12 @@ class C(Reader):
         around = self.context
         for each in written:
             name, function, marks = _declarator(each)
-            if name and function and not around.local:
+            if name and (function or name.type == "operator_cast") and not around.local:
                 self.define_function(node, name)
                 self.leave_to(around)
+            elif name and name.type == "qualified_identifier" and not around.local:
+                owner, name = self.qualified(name)
+                self.define(node, name, "field", owner=owner, annotation=self._type(node, marks))
             elif name:
                 value = part(each, "value") or part(node, "default_value")
                 is_alone = len(written) == 1 and not part(part(node, "type") or node, "name")

@@ -18,7 +18,6 @@ class Cpp(C):
         (class_specifier) @class
         [(alias_declaration) (concept_definition)] @type
         (template_declaration parameters: _ @prefix)
-        (lambda_expression) @closure
         (for_range_loop) @declaration
         (new_expression type: _ @call)
         (throw_statement) @raise

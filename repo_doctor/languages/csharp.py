@@ -21,7 +21,8 @@ class CSharp(Reader):
         [(method_declaration) (local_function_statement)] @function
         (constructor_declaration) @constructor
         [(property_declaration) (event_declaration)] @property
-        [(destructor_declaration) (indexer_declaration) (operator_declaration) (conversion_operator_declaration)] @special
+        [(destructor_declaration) (indexer_declaration)] @special
+        [(operator_declaration) (conversion_operator_declaration)] @special
         (enum_member_declaration) @field
         [(field_declaration) (event_field_declaration)] @fields
         (variable_declaration) @locals

@@ -1,5 +1,6 @@
-"""Runs the parser under a time limit, since its error recovery is very slow on text that is not code."""
+"""Runs the parser, and shields it: its error recovery is slow on text that is not code, and loses what is near."""
 
+import re
 from time import thread_time
 
 from tree_sitter import Language, Parser, Tree
@@ -13,6 +14,7 @@ _CHUNK_BYTES = 2048
 _BASE_SECONDS = 1.0
 _SECONDS_PER_BYTE = 2e-6
 _REPORTS_PER_LOOK = 16
+_SPACES = b" " * 10 + b"\n" + b" " * 245
 
 
 def parse_in_time(grammar: Language, source: bytes) -> Tree:
@@ -32,3 +34,16 @@ def parse_in_time(grammar: Language, source: bytes) -> Tree:
         return parser.parse(lambda offset, _: source[offset : offset + _CHUNK_BYTES], progress_callback=is_late)
     except ValueError:
         raise Unparsable("It takes too long to parse, so it is probably not source code.") from None
+
+
+def blank(text: bytearray, start: int, end: int) -> None:
+    """Hides a range from the parser, and keeps its line breaks."""
+    text[start:end] = text[start:end].translate(_SPACES)
+
+
+def blanked(pattern: re.Pattern[bytes], source: bytes) -> bytes:
+    """The source with the first group of each match hidden."""
+    text = bytearray(source)
+    for found in pattern.finditer(source):
+        blank(text, *found.span(1))
+    return bytes(text)

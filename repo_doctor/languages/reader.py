@@ -175,7 +175,7 @@ class Reader(Signatures):
         `signature` holds the parameters or bases, if `node` does not. `called` replaces the text of `name`.
         `owner` is the type of a member that is written outside it.
         """
-        if name is None or not (called := called or self.text(name)):
+        if name is None or not (called := called or self.text(name).strip("`")):
             return
         context, signature = self.context, signature or node
         if kind == "function" and (context.in_type or owner):

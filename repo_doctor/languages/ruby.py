@@ -74,7 +74,8 @@ class Ruby(Reader):
 
     def on_alias(self, node: Node) -> None:
         self._words_read.update(word.start_byte for word in parts(node))
-        self._define_method(node, part(node, "name"))
+        if not of_type(node, "global_variable"):
+            self._define_method(node, part(node, "name"))
 
     def _define_method(self, node: Node, name: Node | None, *modifiers: str) -> None:
         around = self.context

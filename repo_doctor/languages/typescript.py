@@ -1,9 +1,23 @@
 """TypeScript and TSX: JavaScript, and what the types add."""
 
+import re
+
 from tree_sitter import Node
 
 from repo_doctor.languages.expressions import first_of_type, of_type, part, parts
 from repo_doctor.languages.javascript import JSX_QUERY, SHARED_QUERY, JavaScript
+from repo_doctor.languages.parsing import blanked
+
+# The grammar knows no `export type *`, and joins a call signature that starts with `<T` to the member above it.
+_TYPES_ONLY = re.compile(rb"export (type) \*")
+_NEXT_OVERLOAD = re.compile(rb"(\n *) (?=<(?:\n|(?:const )?[A-Z]\w{0,80}(?: extends | = |,|>\()))")
+_CONTINUED = (b"=", b"(", b",", b":", b"?", b"|", b"&", b"=>", b"[", b"{", b"<", b"async", b"new")
+
+
+def _separate(overload: re.Match[bytes]) -> bytes:
+    lines = overload.string[max(overload.start() - 2000, 0) : overload.start()].split(b"\n")
+    code = [line for line in map(bytes.strip, lines) if line and not line.startswith((b"/", b"*"))]
+    return overload[0] if not code or code[-1].endswith((b";", *_CONTINUED)) else overload[1] + b";"
 
 
 class TypeScript(JavaScript):
@@ -24,6 +38,10 @@ class TypeScript(JavaScript):
         "instantiation_expression": 0,
         "type_assertion": -1,
     }
+
+    @staticmethod
+    def screened(source: bytes) -> bytes:
+        return _NEXT_OVERLOAD.sub(_separate, blanked(_TYPES_ONLY, source))
 
     def on_signature(self, node: Node) -> None:
         if self.context.in_type:
