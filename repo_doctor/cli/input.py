@@ -57,7 +57,9 @@ def _lines(head: bytes, rest: BinaryIO) -> Iterator[str]:
     import itertools
 
     starts = range(0, len(head), MEGABYTE)
-    blocks = itertools.chain((head[start : start + MEGABYTE] for start in starts), iter(lambda: rest.read(MEGABYTE), b""))
+    blocks = itertools.chain(
+        (head[start : start + MEGABYTE] for start in starts), iter(lambda: rest.read(MEGABYTE), b"")
+    )
     unfinished = ""
     for block in codecs.iterdecode(blocks, wide_encoding(head) or "utf-8", "replace"):
         *lines, unfinished = (unfinished + block).split("\n")
