@@ -1,0 +1,133 @@
+"""One self-contained page: no script, no network, light and dark."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.report import Finding, Report
+from repo_doctor.core.text import counted
+from repo_doctor.formats import Context
+from repo_doctor.formats.parts import layout
+from repo_doctor.formats.parts.highlight import highlighted
+from repo_doctor.formats.parts.inert import inert
+from repo_doctor.formats.parts.layout import Section
+
+_MOST_LINES = 30
+_CODE = re.compile(r"`([^`]+)`")
+_BASIS = {"checked": "Computed from the cited code", "inferred": "A judgement on lines that were checked"}
+
+
+def render(report: Report, context: Context) -> str:
+    page = Template(files(__package__).joinpath("parts/page.html").read_text("utf-8"))
+    about = f"{report.task} · {report.status.replace('_', ' ')} · {report.engine} engine"
+    body = "\n".join(_Page(report, context).parts())
+    return inert(page.substitute(task=report.task, about=escape(about), body=body))
+
+
+def _prose(text: str) -> str:
+    return _CODE.sub(r"<code>\1</code>", escape(text))
+
+
+def _list(items: Iterable[str], kind: str = "") -> str:
+    rows = "".join(f"<li>{item}</li>" for item in items)
+    return rows and f'<ul class="{kind}">{rows}</ul>'
+
+
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    return body and f"<table>{body}</table>"
+
+
+def _badge(word: str, explanation: str = "") -> str:
+    return f'<span class="badge {escape(word)}" title="{explanation}">{escape(word.replace("_", " "))}</span>'
+
+
+def _says(finding: Finding) -> str:
+    return f"{_prose(finding.text)} {_badge(finding.basis, _BASIS[finding.basis])}"
+
+
+class _Page:
+    def __init__(self, report: Report, context: Context) -> None:
+        self._report = report
+        self._links = context.links
+
+    def parts(self) -> Iterator[str]:
+        report = self._report
+        if verdict := layout.verdict(report):
+            yield f"<h1>{_prose(verdict)}</h1>"
+        yield _table(
+            (_badge(one.status), f"line {one.text_line}", f"<code>{escape(one.written)}</code>", _prose(one.detail))
+            for one in report.citations
+        )
+        for problem in layout.problems(report):
+            if problem.conclusion:
+                yield f"<h1>{_prose(problem.conclusion.text)}</h1>"
+            yield from map(self._section, problem.sections)
+        if suspects := layout.other_suspects(report):
+            yield "<h2>Other suspects</h2>"
+            yield from (self._card(_prose(suspect.reason), suspect.evidence[:1]) for suspect in suspects)
+        yield _list(map(_prose, (*layout.searches(report), *report.warnings)), "notes")
+        yield self._investigation()
+
+    def _section(self, section: Section) -> str:
+        title = f"<h2>{escape(section.title)}</h2>" if section.title else ""
+        cards = "".join(self._card(_says(one), one.evidence, one) for one in section.findings)
+        if section.shape == "chain":
+            return f'{title}<div class="chain">{cards}</div>'
+        return title + (self._calls(section.findings) if section.shape == "calls" else "") + cards
+
+    def _calls(self, findings: Sequence[Finding]) -> str:
+        rows = (
+            f'<div class="node{" called" * bool(depth)}" style="--depth:{depth}"><code>{escape(name)}</code>'
+            f"{self._place(call.evidence[0]) if call else ''}</div>"
+            for depth, name, call in layout.call_tree(findings)
+        )
+        return f'<div class="calls" role="img" aria-label="Call path">{"".join(rows)}</div>'
+
+    def _card(self, says: str, evidence: Sequence[Evidence], finding: Finding | None = None) -> str:
+        tone = escape(f"{finding.severity} kind-{finding.kind}") if finding else ""
+        lines = "".join(map(self._source, evidence))
+        if finding and finding.patch:
+            caption = "<figcaption>Suggested fix (not applied)</figcaption>"
+            lines += f'<figure>{caption}<pre class="patch">{escape(finding.patch)}</pre></figure>'
+        return f'<section class="card {tone}"><p>{says}</p><div class="evidence">{lines}</div></section>'
+
+    def _source(self, item: Evidence) -> str:
+        shown = item.narrowed(item.start_line, item.start_line + _MOST_LINES - 1)
+        lines = highlighted(item.path, textwrap.dedent(shown.quote.expandtabs(4)).split("\n"))
+        rows = "".join(
+            f'<span class="line" data-line="{number}">'
+            + "".join(f'<span class="{kind}">{escape(text)}</span>' if kind else escape(text) for kind, text in line)
+            + "\n</span>"
+            for number, line in enumerate(lines, item.start_line)
+        )
+        about = [f"in {item.symbol}" if item.symbol else "", layout.revision_note(item, self._report)]
+        return (
+            f"<figure><figcaption>{self._place(item)} {escape(' '.join(about))}</figcaption><pre>{rows}</pre></figure>"
+        )
+
+    def _place(self, item: Evidence) -> str:
+        place = escape(item.place)
+        link = self._links.get(item)
+        return f'<a class="place" href="{escape(link)}">{place}</a>' if link else f'<span class="place">{place}</span>'
+
+    def _investigation(self) -> str:
+        report = self._report
+        steps = _table(
+            (
+                f"plan {one.round}",
+                _badge(one.outcome),
+                f"<code>{escape(one.step.action.removesuffix(' {}'))}</code>",
+                _prose(f"{one.step.purpose} {one.reason}"),
+            )
+            for one in report.steps
+        )
+        rejected = _list(f"<s>{_prose(one.text)}</s> Rejected: {_prose(one.reason)}." for one in report.rejected)
+        route = f"<p>Taken as {report.route.task}: {_prose(report.route.reason)}</p>" if report.route else ""
+        summary = f"{counted(len(report.steps), 'step')}, {counted(len(report.rejected), 'rejected claim')}"
+        opened = " open" * (report.status == "planned")
+        return f"<details{opened}><summary>The investigation: {summary}</summary>{route}{steps}{rejected}</details>"

@@ -1,0 +1,129 @@
+"""For issues, pull requests and chat. Text from the repository or the request cannot become markup."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.report import Finding, Report
+from repo_doctor.formats import Context
+from repo_doctor.formats.parts import layout
+from repo_doctor.formats.parts.inert import inert
+from repo_doctor.formats.parts.layout import Section
+from repo_doctor.languages import language_of
+
+_MOST_LINES = 12
+_MOST_QUOTED_PLACES = 5
+_CODE = re.compile(r"`([^`]+)`")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]|^[#+=-]|(?<=\d)[.)](?= )")
+_AUTOLINKED = re.compile(r"((?<!\S)\S*?(?:://|www\.|@\w|#\d)\S*)")
+
+
+def render(report: Report, context: Context) -> str:
+    return inert("\n\n".join(filter(None, _Page(report, context).blocks()))) + "\n"
+
+
+def _code(text: str) -> str:
+    text = " ".join(text.split())
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _prose(text: str) -> str:
+    """Backticks stay code. What a forge would link or notify by itself becomes code too."""
+    parts = []
+    for number, part in enumerate(_CODE.split(" ".join(text.split()))):
+        pieces = ["", part] if number % 2 else _AUTOLINKED.split(part)
+        parts += [_code(piece) if odd % 2 else _MARKUP.sub(r"\\\g<0>", piece) for odd, piece in enumerate(pieces)]
+    # Two code spans that touch would read as one longer fence.
+    return "".join(f" {part}" if part[0] == "`" == before[-1:] else part for before, part in _pairs(parts))
+
+
+def _pairs(parts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    kept = [part for part in parts if part]
+    return zip(["", *kept], kept, strict=False)
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = "`" * max(3, max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _mermaid(findings: Sequence[Finding]) -> str:
+    rows = ["flowchart TD"]
+    path: list[int] = []
+    for number, (depth, name, _) in enumerate(layout.call_tree(findings)):
+        label = re.sub(r"[^\w./ -]", lambda found: f"#{ord(found[0])};", name)
+        path[depth:] = [number]
+        rows.append(f'  {f"n{path[depth - 1]} --> " if depth else ""}n{number}["{label}"]')
+    return _fenced("\n".join(rows), "mermaid")
+
+
+class _Page:
+    def __init__(self, report: Report, context: Context) -> None:
+        self._report = report
+        self._links = context.links
+
+    def blocks(self) -> Iterator[str]:
+        report = self._report
+        if verdict := layout.verdict(report):
+            yield f"**{_prose(verdict)}**"
+        if report.status == "planned":
+            yield "\n".join(f"1. {_prose(one.step.purpose)} {_code(one.step.action)}" for one in report.steps)
+        yield "\n".join(
+            f"- **{one.status.replace('_', ' ')}** {_code(one.written)} (line {one.text_line}): {_prose(one.detail)}"
+            for one in report.citations
+        )
+        problems = layout.problems(report)
+        for number, problem in enumerate(problems, 1):
+            if len(problems) > 1:
+                yield f"## Problem {number} of {len(problems)}"
+            if problem.conclusion:
+                yield f"**{_prose(problem.conclusion.text)}**{_basis(problem.conclusion)}"
+            for section in problem.sections:
+                yield from self._section(section, problem.conclusion)
+        if suspects := layout.other_suspects(report):
+            yield "### Other suspects"
+            yield "\n".join(f"- {self._where(one.evidence[0])}: {_prose(one.reason)}" for one in suspects)
+        warnings = [f"Warning: {warning}" for warning in report.warnings]
+        yield from (f"> {_prose(note)}" for note in (*layout.searches(report), *layout.footnotes(report), *warnings))
+
+    def _section(self, section: Section, conclusion: Finding | None) -> Iterator[str]:
+        if section.title:
+            yield f"### {_prose(section.title)}"
+        if section.shape == "detail":
+            yield from self._detail(section.findings[0], conclusion)
+            return
+        if section.shape == "calls":
+            yield _mermaid(section.findings)
+        marker = "-" if section.shape == "notes" else "1."
+        yield "\n".join(
+            f"{marker} {_prose(one.text)}{_basis(one)} ({', '.join(map(self._place, one.evidence))})"
+            for one in section.findings
+        )
+
+    def _detail(self, finding: Finding, conclusion: Finding | None) -> Iterator[str]:
+        if finding is not conclusion:
+            yield _prose(finding.text) + _basis(finding)
+        for item in finding.evidence[:_MOST_QUOTED_PLACES]:
+            yield self._where(item)
+            shown = item.narrowed(item.start_line, item.start_line + _MOST_LINES - 1)
+            yield _fenced(textwrap.dedent(shown.quote), language_of(item.path) or "text")
+        yield "\n".join(f"- {self._where(item)}" for item in finding.evidence[_MOST_QUOTED_PLACES:])
+        if finding.patch:
+            yield "Suggested fix (not applied):"
+            yield _fenced(finding.patch.rstrip("\n"), "diff")
+
+    def _where(self, item: Evidence) -> str:
+        revision = layout.revision_note(item, self._report)
+        return (
+            self._place(item) + (f" in {_code(item.symbol)}" if item.symbol else "") + (revision and f" ({revision})")
+        )
+
+    def _place(self, item: Evidence) -> str:
+        place = _code(item.place + (f"-{item.end_line}" if item.end_line > item.start_line else ""))
+        return f"[{place}]({self._links[item]})" if item in self._links else place
+
+
+def _basis(finding: Finding) -> str:
+    return " *(inferred)*" if finding.basis == "inferred" else ""

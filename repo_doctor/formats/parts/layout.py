@@ -1,0 +1,168 @@
+"""What a report for people says, and in which order. Text, Markdown and HTML only differ in how they draw it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from repo_doctor.core.evidence import PATCHED, STAGED, Evidence
+from repo_doctor.core.report import Finding, Report, Suspect
+from repo_doctor.core.text import counted
+
+Shape = Literal["detail", "notes", "chain", "calls"]
+
+_DETAILED_IN_LOCATE = {"crash": "Crash", "cause": "Cause"}
+_LONGEST_QUERY = 100
+
+
+class Section(NamedTuple):
+    """ "detail": one finding with its source. "notes": sentences with their places. The rest are drawn as paths."""
+
+    shape: Shape
+    title: str
+    findings: Sequence[Finding]
+
+
+class Problem(NamedTuple):
+    """A conclusion and what shows it. A log can hold several."""
+
+    conclusion: Finding | None
+    sections: Sequence[Section]
+
+
+def problems(report: Report) -> list[Problem]:
+    if report.task == "verify":
+        return []
+    if report.task != "locate":
+        return [Problem(None, list(_sections(report.claims, report.task)))]
+    groups: list[list[Finding]] = [[]]
+    for finding in report.claims:
+        if finding.kind == "crash" and any(earlier.kind == "crash" for earlier in groups[-1]):
+            groups.append([])
+        groups[-1].append(finding)
+    return [_located(group) for group in groups if group]
+
+
+def _located(findings: list[Finding]) -> Problem:
+    conclusion = next((finding for finding in findings if finding.kind == "cause"), findings[0])
+    findings.sort(key=lambda finding: finding.kind != "crash")
+    return Problem(conclusion, list(_sections(findings, "locate", conclusion)))
+
+
+def _sections(findings: Sequence[Finding], task: str, conclusion: Finding | None = None) -> Iterator[Section]:
+    def heading(finding: Finding) -> tuple[Shape, str]:
+        if finding.severity != "info":
+            return "detail", f"{finding.severity}[{finding.kind}]"
+        if task == "locate" and (finding.kind == "crash" or finding is conclusion):
+            return "detail", _DETAILED_IN_LOCATE.get(finding.kind, "Best match")
+        if finding.kind == "flow":
+            return "chain", "How it gets there"
+        if finding.kind == "call" and edge(finding):
+            return "calls", "Call path"
+        if task == "locate" and finding.kind == "cause":
+            return "notes", "Also possible"
+        return "notes", "The change" if finding.kind == "summary" and task == "review" else ""
+
+    for (shape, title), grouped in groupby(findings, heading):
+        group = list(grouped)
+        yield from (
+            Section(shape, title, part) for part in ([[one] for one in group] if shape == "detail" else [group])
+        )
+
+
+def edge(finding: Finding) -> tuple[str, str] | None:
+    """The caller and callee of a call that the reviewer recomputed."""
+    for fact in finding.facts:
+        if fact.kind == "calls":
+            site = finding.evidence[fact.at]
+            return site.symbol or site.path, fact.name
+    return None
+
+
+def call_tree(findings: Sequence[Finding]) -> Iterator[tuple[int, str, Finding | None]]:
+    """Depth, name and the call that leads there, for each node in reading order."""
+    path: list[str] = []
+    for finding in findings:
+        if not (ends := edge(finding)):
+            continue
+        caller, callee = ends
+        depths = [depth for depth, name in enumerate(path) if name == caller or caller.endswith(f".{name}")]
+        if depths:
+            del path[depths[-1] + 1 :]
+        else:
+            path = [caller]
+            yield 0, caller, None
+        yield len(path), callee, finding
+        path.append(callee)
+
+
+def other_suspects(report: Report) -> list[Suspect]:
+    """Those whose definition the claims have not already shown."""
+    shown = [finding.evidence[0] for finding in report.claims if finding.kind not in ("flow", "commit")]
+    return [
+        suspect
+        for suspect in report.suspects
+        if not any(
+            item.path == suspect.path
+            and (item.symbol == suspect.symbol if item.symbol else item.start_line == suspect.line)
+            for item in shown
+        )
+    ]
+
+
+def revision_note(item: Evidence, report: Report) -> str:
+    """Says when lines are not those of the state that the answer is about."""
+    if item.rev in (None, STAGED, PATCHED):
+        return ""
+    revisions = {cited.rev for finding in report.claims for cited in finding.evidence}
+    return f"at {item.rev[:7]}" if item.rev and len(revisions) > 1 else ""
+
+
+def verdict(report: Report) -> str | None:
+    """The first line, for reports that do not open with a finding."""
+    if report.status == "planned":
+        return f"The first plan for this {report.task}; nothing was run."
+    if report.status == "needs_input":
+        return report.question
+    if report.status == "not_found":
+        return "Nothing in this repository supports an answer."
+    if report.task == "verify":
+        statuses = [citation.status for citation in report.citations]
+        tally = (f"{statuses.count(status)} {words}" for status, words in _CITATION_TALLY.items() if status in statuses)
+        return f"{counted(len(statuses), 'citation')}: {', '.join(tally)}."
+    if report.task != "review":
+        return None
+    severities = [finding.severity for finding in report.claims]
+    found = " and ".join(counted(severities.count(name), name) for name in ("error", "warning") if name in severities)
+    if found:
+        return f"{'Blocked' if report.status == 'blocked' else 'Passed, with'}{':' * (report.status == 'blocked')} {found}."
+    unreviewed = any("nothing to review" in warning.lower() for warning in report.warnings)
+    return "Nothing to review." if unreviewed else "No problems found."
+
+
+_CITATION_TALLY = {
+    "holds": "checked and true",
+    "exists": "only checked to exist",
+    "moved": "moved",
+    "changed": "changed",
+    "never_existed": "never existed",
+}
+
+
+def searches(report: Report) -> list[str]:
+    """What was looked for, when nothing was found."""
+    if report.status != "not_found":
+        return []
+    queries = ((" ".join(search.query.split()), search.files) for search in report.searched)
+    return [
+        f"Searched {counted(files, 'file')} for: {query[:_LONGEST_QUERY]}{'…' * (len(query) > _LONGEST_QUERY)}"
+        for query, files in queries
+    ]
+
+
+def footnotes(report: Report) -> list[str]:
+    notes = []
+    if report.route:
+        notes.append(f"Taken as {report.route.task}: {report.route.reason}")
+    if report.rejected and report.task != "verify":
+        notes.append(f"The reviewer rejected {counted(len(report.rejected), 'claim')}; -v shows why.")
+    return notes
