@@ -73,7 +73,8 @@ CUES = (
         r"\b(?:which|what) (?:commit|change) (?:broke|introduced|caused)|"
         r"\bhow (?:do|can|to) (?:i |we )?(?:fix|solve|stop getting|get rid of)|\bany (?:idea|clue)s?(?: why|\W*$)|"
         r"\bwhere(?:s| is| are) (?:this|that|these) \w+ coming from|"
-        rf"{_START}(?:fix|debug|diagnose|troubleshoot|track down)\b(?! mode| flag)|\bwhere(?:s| is) the (?:bug|leak)\b|"
+        rf"{_START}(?:fix|debug|diagnose|troubleshoot|track down)\b(?! mode| flag)|"
+        r"\bwhere(?:s| is) the (?:bug|leak)\b|"
         r"\bwhy (?:am i|do i|are we) (?:get|see)|\b(?:this|that) (?:\w*error|\w*exception|crash|panic|failure) com",
         r"什么原因|怎么回事|怎么(?:解决|修复?)|排查|哪[里儿]?(?:出了?问题|出错|错了)|哪[个次]\s*(?:提交|commit).*(?:导致|引入|坏)",
     ),
@@ -96,23 +97,26 @@ CUES = (
         r"(?! (?:quite |really )?(?:understand|get how|know|sure|see how|follow))|"
         r"\b(?:should(?:nt)? (?:be|have|return|not)|supposed to|even though|wrong(?:ly)?|incorrect(?:ly)?|garbled|"
         r"corrupt(?:ed|s)?|twice|off by|unexpected(?:ly)?|ignor(?:es|ed)|missing|too (?:slow|many|long)|forever)\b",
-        r"不对|不正确|乱码|不生效|没有?(?:生效|反应|效果)|无法|不能|[打找收连搜登]不[开到上了]|不了|丢失|丢了|重复了|总是|"
-        r"一直|应该是|[很太变]慢",
+        r"不对|不正确|乱码|不生效|没有?(?:生效|反应|效果)|无法|不能|"
+        r"[打找收连搜登]不[开到上了]|不了|丢失|丢了|重复了|总是|一直|应该是|[很太变]慢",
     ),
     Cue(
         "locate", 3, "it says when things went wrong",
-        r"\b(?:since|after) (?:\w+ ){0,3}(?:upgrad|updat|deploy|releas|bump|merg|chang|commit|refactor|yesterday|last|v?\d)|"
+        r"\b(?:since|after) (?:\w+ ){0,3}"
+        r"(?:upgrad|updat|deploy|releas|bump|merg|chang|commit|refactor|yesterday|last|v?\d)|"
         r"\b(?:used to|worked (?:in|before|on|fine|until)|suddenly|sometimes|randomly|intermittent\w*|any ?more)\b",
         r"(?:升级|更新|上线|部署)[之以]?后|[之以]前.*(?:正常|好的|可以)|突然|偶尔|有时",
     ),
     Cue("locate", 2, "it asks why something happens", r"\bwhy\b(?! (?:do|did|dont) (?:we|they))", r"为什么|为啥|为何"),
     Cue(
         "explain", 6, "it asks how the code works",
-        rf"{_START}(?:how (?!come|risky|safe|bad|good)|where(?:s|abouts)? |who |which |when (?:is|are|does|do) |in (?:what|which) )|"
+        rf"{_START}(?:how (?!come|risky|safe|bad|good)|"
+        r"where(?:s|abouts)? |who |which |when (?:is|are|does|do) |in (?:what|which) )|"
         r"\bwhat (?:happens|calls|uses|depends|handles|decides|triggers|controls)\b|"
         r"\b(?:what|who|which)\b.* if (?:i|we) (?:change|remove|rename|delete|drop|move|modify|edit)\b|"
         r"\bwhat (?:would|do|should) (?:i|we) (?:need|have) to\b|\b(?:walk|take|talk) me through\b|"
-        rf"\b(?:find|show me|point me to|locate) (?:the )?(?:code|where|how|function|class|place|definition|callers|usages)\b",
+        rf"\b(?:find|show me|point me to|locate) (?:the )?"
+        r"(?:code|where|how|function|class|place|definition|callers|usages)\b",
         r"[怎咋][么样]?(?:做|实现|工作|处理|流转|运[行作]|用|调用|生成|加载|判断)|是(?:怎么|如何|怎样)|如何|"
         r"在哪|哪[里儿个些]|谁(?:调用|在用|用)|[做干](?:什么|啥|嘛)|什么(?:作用|意思|区别|时候)|原理|会(?:发生什么|怎么?样)",
     ),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from repo_doctor.analysis.citations.forms import looks_like_file
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
+from repo_doctor.core.words import word_set
 
 _REACH = 400
 _BLOCK_REACH = 20_000
@@ -14,12 +15,14 @@ _MARKED = (
     r"``(?P<double>[^\n]{1,300}?)``|`(?P<code>[^`]{1,300})`|[\"“](?P<quoted>[^\"“”`\n]{3,300})[\"”]|"
     r"(?<![\w./-])(?P<bare>[A-Za-z_][\w.]*\(\)|\w*[a-z](?:_[a-z]|[A-Z][a-z])\w*)(?![\w/-]|\.\w)"
 )
-_NAME = r"(?:(?:async |def |class |func |function |fn )*)[@$.#]?([^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*)[?!]?(?:\(\))?"
-_JOINING_WORDS = frozenset(
-    "at in on see is are has have says reads contains does defines defined declared lives the a function method class "
-    "constant line lines here it which we you find found where 在 位于 中的 的 见".split()
-)
-_TOO_COMMON = frozenset("none null nil true false self this undefined int str string bool if else return".split())
+_NAME = r"(?:(?:async|def|class|func|function|fn) )*[@$.#]?((?!\d)\w+(?:(?:\.|::|#|->)\w+)*)[?!]?(?:\(\))?"
+_JOINING_WORDS = word_set("""
+    at in on see is are has have says reads contains does defines defined declared lives the a function method
+    class constant line lines here it which we you find found where 在 位于 中的 的 见
+""")
+_TOO_COMMON = word_set("""
+    none null nil true false self this undefined int str string bool if else return
+""")
 _FENCED = r"[^\n]*\n(?:[ \t]*\n)?[ \t>]*(`{3,}|~{3,})[^\n]*\n(?P<code>(?s:.*?))\n[ \t>]*\1"
 _REST_OF_FENCE = r"[^\n]*\n(?P<code>(?s:.*?))\n[ \t]*```"
 _SET_OFF = r"[^\n]*\n(?:[ \t]*\n)?(?P<code>(?:(?:[ \t]*>|[ \t]*\d+ ?[│|])[^\n]*\n?)+)"

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from repo_doctor.analysis.citations.written import Span, Written
+from repo_doctor.core.words import word_set
 from repo_doctor.languages import language_of
 
-_OTHER_ENDINGS = frozenset(
-    "md mdx rst txt toml yaml yml json ini cfg conf xml html css scss sql sh bash ps1 vue svelte swift scala dart lua "
-    "ex exs erl hs ml pl r proto graphql tf gradle cmake mk env lock mod csv erb".split()
-)
+_OTHER_ENDINGS = word_set("""
+    md mdx rst txt toml yaml yml json ini cfg conf xml html css scss sql sh bash ps1 vue svelte swift scala dart
+    lua ex exs erl hs ml pl r proto graphql tf gradle cmake mk env lock mod csv erb
+""")
 _CJK = "\u3000-\u9fff\uff00-\uffef"
 _LETTER = rf"[^\W{_CJK}]"
 _PART = rf"(?:{_LETTER}|[.@+~%$-]|(?<=[/\\])[\[(][\w.]+[\])]|[{_CJK}]+(?=[\w-]*[./]\w)(?<=\w))"

@@ -1,0 +1,177 @@
+import json
+import stat
+
+import pytest
+
+from repo_doctor import api
+
+BILLING = """
+    LIMIT = 100
+
+
+    def total(items):
+        amount = sum(item.price for item in items)
+        return min(amount, LIMIT)
+
+
+    def refund_order(order):
+        order.state = "refunded"
+"""
+SHIFTED = "\n    import math\n    import os" + BILLING
+
+
+@pytest.fixture
+def repo(make_repo):
+    return make_repo({"shop/billing.py": BILLING, "my docs/notes.py": "x = 1\n", "Makefile": "all:\n\ttrue\n"})
+
+
+def verdicts(repo, text):
+    report = api.verify(text, repo=repo.path)
+    assert not report.rejected
+    return [(found.status, found.start_line, found.end_line) for found in report.citations]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("`total` is at shop/billing.py:4.", (4, 4)),
+        ("`total()` (`billing.py:4-6`) adds prices.", (4, 6)),
+        ("See [`total`](../shop/billing.py#L4-L6).", (4, 6)),
+        ("`total`: [billing.py:4](shop/billing.py#L4)", (4, 4)),
+        ("`total`: https://github.com/acme/shop/blob/feature/x/shop/billing.py#L4C1-L6C9", (4, 6)),
+        ("`total`: https://gitlab.com/acme/shop/-/blob/main/shop/billing.py#L4-6", (4, 6)),
+        ("On line 4 of billing.py, `total` begins.", (4, 4)),
+        ("`total` is in `shop/billing.py`, lines 4 to 6.", (4, 6)),
+        ("In shop/billing.py the sum is simple. It is capped by `LIMIT` (line 6).", (6, 6)),
+        ('File "/srv/app/shop/billing.py", line 10, in refund_order', (10, 10)),
+        ("refund_order is at C:\\src\\shop\\billing.py(9,1)", (9, 9)),
+        ("`total` 位于shop/billing.py 第 4 行。", (4, 4)),
+        ("shop/billing.py:5:\n\n```python\namount = sum(...)\nreturn min(amount,  LIMIT)\n```", (5, 5)),
+        ("```python\n# shop/billing.py:9-10\ndef refund_order(order):\n    order.state = 'refunded'\n```", (9, 10)),
+        ("```9:10:shop/billing.py\ndef refund_order(order):\n```", (9, 10)),
+        ("shop/billing.py:6\n> return min(amount, LIMIT)", (6, 6)),
+        ("shop/billing.py:6:    return min(amount, LIMIT)", (6, 6)),
+        ("| `LIMIT` | shop/billing.py:1 |\n| other | none |", (1, 1)),
+        ("`Billing.total` sums the prices at shop/billing.py:5.", (5, 5)),
+        ("`x = 1` in `my docs/notes.py:1`", (1, 1)),
+        ("`true` runs under `all:` at Makefile:1", (1, 1)),
+    ],
+)
+def test_citations_are_found_as_people_write_them(repo, text, lines):
+    assert verdicts(repo, text) == [("holds", *lines)]
+
+
+def test_each_citation_of_a_sentence_has_its_own_name(repo):
+    text = "`total` (shop/billing.py:4), `refund_order` (:4) and `LIMIT` (:1). Also billing.py:5, 6."
+    assert [status for status, *_ in verdicts(repo, text)] == ["holds", "moved", "holds", "exists", "exists"]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("The cap is at shop/billing.py:6.", "exists"),
+        ("It returns `None` or raises `KeyError` for that case (shop/billing.py:6).", "exists"),
+        ("shop/billing.py:1 has `LIMIT = 10`", "changed"),
+        ("shop/billing.py:400", "never_existed"),
+        ("shop/billing.py:0", "never_existed"),
+        ("shop/taxes.py:3", "never_existed"),
+        ("lib/shop/billing.py:3", "never_existed"),
+        ("`apply_discount` at shop/billing.py:5", "never_existed"),
+        ("`apply_discount` lowers the price (shop/billing.py:5)", "never_existed"),
+        ("/etc/passwd.txt:1", "never_existed"),
+    ],
+)
+def test_only_what_was_checked_is_said_to_hold(repo, text, status):
+    assert verdicts(repo, text)[0][0] == status
+
+
+@pytest.mark.parametrize(
+    ("edit", "text", "verdict"),
+    [
+        ({"shop/billing.py": SHIFTED}, "`total` (billing.py:4-6)", ("moved", 6, 8)),
+        ({"shop/billing.py": SHIFTED}, "billing.py:5-6: `min(amount, LIMIT)`", ("moved", 7, 8)),
+        (
+            {"shop/billing.py": BILLING.replace("refund_order", "undo")},
+            "`refund_order`, billing.py:9",
+            ("changed", 9, 9),
+        ),
+        ({"shop/billing.py": "x = 1\n"}, "billing.py:9", ("changed", None, None)),
+        ({"shop/billing.py": None}, "`total` at shop/billing.py:4", ("changed", None, None)),
+        ({"shop/billing.py": None, "shop/money.py": BILLING}, "`total` at shop/billing.py:4", ("moved", 4, 4)),
+    ],
+)
+def test_history_tells_what_became_of_the_lines(repo, edit, text, verdict):
+    repo.commit(edit)
+    assert verdicts(repo, text) == [verdict]
+
+
+def test_a_bare_citation_in_a_tracked_file_is_followed_from_the_commit_that_wrote_it(repo):
+    repo.commit({"README.md": "See shop/billing.py:5.\nAnd shop/billing.py:10.\n"})
+    repo.commit({"shop/billing.py": SHIFTED.replace("refunded", "undone")})
+    ran = repo.run("verify", "README.md", "--format", "json")
+    assert [(found["status"], found["start_line"]) for found in ran.json["citations"]] == [
+        ("moved", 7),
+        ("changed", 10),
+    ]
+    assert ran.code == 1
+
+
+def test_a_link_pinned_to_a_commit_is_checked_there(repo):
+    link = f"`total`: https://github.com/acme/shop/blob/{repo.git('rev-parse', 'HEAD')}/shop/billing.py#L4"
+    repo.commit({"shop/billing.py": SHIFTED})
+    assert verdicts(repo, link) == [("holds", 4, 4)]
+
+
+def test_a_link_to_another_repository_is_said_to_be_unchecked(repo):
+    repo.git("remote", "add", "origin", "git@example.com:acme/shop.git")
+    report = api.verify("Makefile:1, as in https://github.com/other/lib/blob/main/lib.py#L4", repo=repo.path)
+    assert len(report.citations) == 1
+    assert "another repository" in report.warnings[0]
+
+
+def test_a_saved_report_is_read_with_its_quotes_and_revisions(repo):
+    evidence = {
+        "path": "shop/billing.py",
+        "start_line": 4,
+        "end_line": 5,
+        "quote": "def total(…):\n amount = [redacted]",
+    }
+    pinned = evidence | {"rev": repo.git("rev-parse", "HEAD")}
+    repo.commit({"shop/billing.py": SHIFTED})
+    text = json.dumps({"schema": 1, "claims": [{"text": "{a.py:1}", "evidence": [evidence, pinned]}]}, sort_keys=True)
+    assert verdicts(repo, text) == [("moved", 6, 7), ("holds", 4, 5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Meet at 12:30 on localhost:8080, example.com:443 or https://example.com/app.js:3.", "no citations"),
+        ('{"schema": 99, "claims": []}', "schema 99"),
+        ('{"schema": 1, "claims": [{"start_line": 1', "damaged"),
+    ],
+)
+def test_a_text_with_nothing_to_check_is_no_pass(repo, text, message):
+    ran = repo.run("verify", "-", stdin=text)
+    assert ran.code == 2
+    assert message in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("latin-1", "\n")]
+)
+def test_fix_rewrites_only_the_moved_numbers(repo, encoding, newline):
+    text = "Café 4\n\n`total`: [billing.py:{0}-{1}](shop/billing.py#L{0}-L{1})\n\n`math` is on line 1 of billing.py"
+    file = repo.write({"shop/billing.py": SHIFTED}).path / "notes.md"
+    file.write_bytes(text.format(4, 6).replace("\n", newline).encode(encoding))
+    file.chmod(0o640)
+    assert repo.run("verify", "notes.md", "--fix").code == 0
+    assert file.read_bytes() == text.format(6, 8).replace("\n", newline).encode(encoding)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o640
+
+
+def test_fix_leaves_what_moved_to_another_file(repo):
+    text = "`refund_order` at shop/billing.py:9\n"
+    repo.commit({"shop/billing.py": "x = 1\n", "shop/refunds.py": "def refund_order(order): ...\n", "notes.md": text})
+    ran = repo.run("verify", "notes.md", "--fix", "--format", "json")
+    assert (ran.code, ran.json["citations"][0]["path"]) == (1, "shop/refunds.py")
+    assert (repo.path / "notes.md").read_text() == text
