@@ -59,7 +59,8 @@ CUES = (
     ),
     Cue(
         "review", 5, "it asks whether a change is safe",
-        r"\b(?:did|have|am) (?:i|we) (?:\w+ )?(?:break|broken|miss|forg[eo]t|introduc|leave|left|leak|mess|screw|overlook)|"
+        r"\b(?:did|have|am) (?:i|we) (?:\w+ )?"
+        r"(?:break|broken|miss|forg[eo]t|introduc|leave|left|leak|mess|screw|overlook)|"
         r"\b(?:anything|something|what) (?:that )?i (?:broke|missed|forgot)|"
         rf"\b(?:safe|ok|okay|ready|good|fine|about|clear) (?:to|for) (?:{_SHIP}|go\b|review\b)|"
         rf"\b(?:can|should|may) (?:i|we) {_SHIP}(?: this| it| now| yet|\W*$)|\bbefore (?:i |we )?{_SHIP}(?! is| gets)|"
