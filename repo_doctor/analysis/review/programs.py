@@ -1,0 +1,39 @@
+"""Runs other people's programs (parsers, linters, tests) without the user's keys or a tie to the repository's git."""
+
+import os
+import re
+import shutil
+import sysconfig
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from repo_doctor.core.errors import ToolError
+from repo_doctor.repo import process
+
+_PRIVATE = r"(?i)^(?:GIT_|ANTHROPIC_|AWS_|REPO_DOCTOR_|PRE_COMMIT)|(?:^|_)(?:API_?KEY|ACCESS_KEY|TOKEN|SECRET|CREDENTIALS)(?:_|$)"
+_PARSER_SECONDS = 10.0
+
+
+def plain_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not re.search(_PRIVATE, name)} | {"NO_COLOR": "1"}
+
+
+def find_program(name: str) -> str | None:
+    """On PATH or installed beside this program. A relative entry of PATH would let the repository supply it."""
+    folders = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()]
+    return shutil.which(name, path=os.pathsep.join([*folders, sysconfig.get_path("scripts")]))
+
+
+def run_apart(command: Sequence[str], stdin: bytes) -> process.Finished | None:
+    """Runs in an empty folder. `None` when the program is missing or gives no answer."""
+    program = find_program(command[0])
+    if not program:
+        return None
+    with tempfile.TemporaryDirectory(prefix="repo-doctor-") as folder:
+        try:
+            argv = [program, *command[1:]]
+            finished = process.run(argv, Path(folder), env=plain_environment(), stdin=stdin, seconds=_PARSER_SECONDS)
+        except ToolError:
+            return None
+    return finished if finished.status not in (126, 127) else None

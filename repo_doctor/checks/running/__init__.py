@@ -1,0 +1,1 @@
+"""Runs the checks on a change, under the repository's settings."""

@@ -1,0 +1,92 @@
+"""The `syntax-error` check."""
+
+import re
+from collections.abc import Iterator
+
+from repo_doctor.analysis.review.new_code import is_authored
+from repo_doctor.analysis.review.syntax.data import PARSERS
+from repo_doctor.analysis.review.syntax.grammar import grammar_problem
+from repo_doctor.analysis.review.syntax.problem import Problem
+from repo_doctor.analysis.review.syntax.python import python_problem
+from repo_doctor.checks.check import Check
+from repo_doctor.checks.conflict_marker import MARKER
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.roles import role_of
+from repo_doctor.core.secrets import is_secret_file
+from repo_doctor.repo.change import FileChange
+
+_TEMPLATE_PATH = r"\{\{|(?:^|/)_?templates?/|[._-](?:tmpl|tpl|template|j2|jinja2?|in)\.\w+$"
+_TEMPLATE_LINE = r"(?m)^[ \t]*+(?:\{\{-?[ \t]*[\w.$/#]|\{%|<%)"
+_PLACEHOLDER = r"(?<!\$)\{\{[-\w .$]|\{%|<%|[:=] *+(?:\$\{?\w|@\w+@)"
+
+
+class SyntaxErrors(Check):
+    description = "A source, JSON, YAML or TOML file no longer parses."
+    severity = "error"
+
+    def run(self) -> Iterator[Claim]:
+        files = [file for path, file in self.change.by_new_path.items() if file.hunks and is_authored(path)]
+        for done, file in enumerate(files, 1):
+            if finding := self._finding(file):
+                yield finding
+            if len(files) > 100:
+                self.after.observer.progress("Parsing the change", done, len(files))
+
+    def _finding(self, file: FileChange) -> Claim | None:
+        path, lines = file.path, self.change.after.lines(file.path)
+        try:
+            problem = self._problem(file) if lines else None
+        except RecursionError:
+            problem = None
+            self.after.store.warn(f"The syntax of {path} was not checked: it is nested too deeply.")
+        if not problem or any(MARKER.match(lines[number - 1]) for number in file.added_lines):
+            return None
+        line = _with_text(lines, problem.line)
+        if self._is_template(file, line):
+            return None
+        sure = problem.sure and (bool(file.old_path) or role_of(path) != "docs")
+        reason = f": “{problem.message}”" if problem.message and not is_secret_file(path) else ""
+        text = f"This file does not parse{reason}." if sure else f"This file seems not to parse{reason}."
+        return self.finding(text, [self.change.after.cite(path, line)], about="syntax", sure=sure)
+
+    def _problem(self, file: FileChange) -> Problem | None:
+        new = _text(self.change.after.lines(file.path))
+        ending = file.path.rpartition(".")[2].lower()
+        old = None
+        if file.old_path and file.old_path.rpartition(".")[2].lower() == ending:
+            old = _text(self.change.before.lines(file.old_path))
+        if parser := PARSERS.get(ending):
+            problem = parser(file.path, new)
+            return None if not problem or (old is not None and parser(file.path, old)) else problem
+        language = self.after.language(file.path)
+        if language == "python":
+            if not (problem := python_problem(new)):
+                return None
+            earlier = None if old is None else python_problem(old)
+            if problem.sure and not earlier:
+                return problem._replace(sure=old is not None or "Did you mean print" not in problem.message)
+        elif language and (outline := self.after.outline(file.path)) and outline.broken:
+            language = outline.language
+        else:
+            return None
+        return grammar_problem(
+            language, old, new, frozenset(file.added_lines or {hunk.added.start for hunk in file.hunks})
+        )
+
+    def _is_template(self, file: FileChange, line: int) -> bool:
+        lines = self.change.after.lines(file.path)
+        if re.search(_TEMPLATE_PATH, file.path) and not file.old_path:
+            return True
+        if (self.after.language(file.path) or "python") != "python":  # Braces are ordinary there.
+            return "{{" in file.path or bool(re.search(r"(?m)^[ \t]*+(?:\{%|<%)", _text(lines)))
+        return bool(re.search(_PLACEHOLDER, lines[line - 1]) or re.search(_TEMPLATE_LINE, _text(lines)))
+
+
+def _text(lines: list[str]) -> str:
+    return "\n".join(lines) + "\n"
+
+
+def _with_text(lines: list[str], line: int) -> int:
+    """An error at the end of a file, or on a blank line, belongs to the text before it."""
+    filled = [number for number, text in enumerate(lines, 1) if text.strip()]
+    return max((number for number in filled if number <= line), default=filled[0])
