@@ -73,9 +73,9 @@ def review(
     return run(request, Observer())
 
 
-def verify(text: str, **settings: Unpack[Settings]) -> Report:
-    """Check the `path:line` citations of any text against the repository."""
-    return run(Request("verify", text, Options(**settings)), Observer())
+def verify(text: str, *, document: str | None = None, **settings: Unpack[Settings]) -> Report:
+    """Check the `path:line` citations of any text. `document` names the file it came from, if it has one."""
+    return run(Request("verify", text, Options(**settings), document=document), Observer())
 
 
 def ask(text: str, **settings: Unpack[Settings]) -> Report:

@@ -24,6 +24,13 @@ class Evidence:
     def place(self) -> str:
         return f"{self.path}:{self.start_line}"
 
+    @property
+    def span(self) -> str:
+        return self.place + (f"-{self.end_line}" if self.end_line > self.start_line else "")
+
+    def opening(self, most_lines: int) -> "Evidence":
+        return self.narrowed(self.start_line, self.start_line + most_lines - 1)
+
     def narrowed(self, start_line: int, end_line: int | None = None) -> "Evidence":
         """Some of these lines, for citing part of what a step returned."""
         end_line = min(end_line or start_line, self.end_line)

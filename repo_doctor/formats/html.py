@@ -97,7 +97,7 @@ class _Page:
         return f'<section class="card {tone}"><p>{says}</p><div class="evidence">{lines}</div></section>'
 
     def _source(self, item: Evidence) -> str:
-        shown = item.narrowed(item.start_line, item.start_line + _MOST_LINES - 1)
+        shown = item.opening(_MOST_LINES)
         lines = highlighted(item.path, textwrap.dedent(shown.quote.expandtabs(4)).split("\n"))
         rows = "".join(
             f'<span class="line" data-line="{number}">'

@@ -107,7 +107,7 @@ class _Page:
             yield _prose(finding.text) + _basis(finding)
         for item in finding.evidence[:_MOST_QUOTED_PLACES]:
             yield self._where(item)
-            shown = item.narrowed(item.start_line, item.start_line + _MOST_LINES - 1)
+            shown = item.opening(_MOST_LINES)
             yield _fenced(textwrap.dedent(shown.quote), language_of(item.path) or "text")
         yield "\n".join(f"- {self._where(item)}" for item in finding.evidence[_MOST_QUOTED_PLACES:])
         if finding.patch:
@@ -121,7 +121,7 @@ class _Page:
         )
 
     def _place(self, item: Evidence) -> str:
-        place = _code(item.place + (f"-{item.end_line}" if item.end_line > item.start_line else ""))
+        place = _code(item.span)
         return f"[{place}]({self._links[item]})" if item in self._links else place
 
 

@@ -116,7 +116,7 @@ class _Page:
             yield from self._wrap([Span(step.purpose), Span(f"  {action}", "dim")], f"  {step.id}  ")
 
     def _source(self, item: Evidence) -> Iterator[Line]:
-        shown = item.narrowed(item.start_line, item.start_line + _MOST_LINES - 1)
+        shown = item.opening(_MOST_LINES)
         digits = max(len(str(shown.end_line)), 3)
         room = self._context.width and max(self._context.width - digits - 7, 20)
         for number, line in enumerate(source(item.path, shown.quote, self._context, room), item.start_line):

@@ -29,6 +29,7 @@ class Database:
         self._schema = schema
         self._warn = warn
         self._file: Path | None = None
+        self.has_grown = False
         try:
             self._file = writable_project_folder(repository) / f"{name}-{version}.sqlite"
             if not self._file.exists():
@@ -48,6 +49,7 @@ class Database:
                 self._connection.execute("BEGIN IMMEDIATE")
                 return change(self._connection)
 
+        self.has_grown = True
         return self._guarded(transaction)
 
     def discard(self) -> None:

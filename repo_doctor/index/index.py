@@ -9,8 +9,9 @@ from repo_doctor import languages
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.events import Observer
 from repo_doctor.core.outline import Definition, Outline
+from repo_doctor.index.encoding import Parsed, decode, encode
 from repo_doctor.index.parallel import batches, in_parallel
-from repo_doctor.index.store import Parsed, Store, decode, encode
+from repo_doctor.index.store import Store
 from repo_doctor.repo.search import Patterns, files_holding, matching_files
 from repo_doctor.repo.snapshot import Snapshot, Unreadable, blob_id, text_of
 
@@ -101,7 +102,9 @@ class Index:
             paths = self.files_mentioning(*names)
             self.prepare(set(paths))
         outlines = ((path, outline) for path in paths if (outline := self.outline(path)))
-        return [Located(path, found) for path, outline in outlines for found in outline.definitions if found.name in names]
+        return [
+            Located(path, found) for path, outline in outlines for found in outline.definitions if found.name in names
+        ]
 
     def skipped(self) -> list[str]:
         """Why source files that were met could not be parsed, one sentence each."""
@@ -131,7 +134,9 @@ class Index:
     def _parse(self, paths: Sequence[str], *, remember: bool = False) -> None:
         groups = batches(paths)
         done = 0
-        for sources, results in in_parallel(_parse_sources, (list(map(self._load, group)) for group in groups), len(groups)):
+        for sources, results in in_parallel(
+            _parse_sources, (list(map(self._load, group)) for group in groups), len(groups)
+        ):
             pairs = list(zip(sources, results, strict=True))
             self.store.put((self.key(source.path), source.text, parsed) for source, parsed in pairs if source.storable)
             for source, parsed in pairs:

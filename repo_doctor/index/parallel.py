@@ -26,15 +26,16 @@ def in_parallel(work: Callable[[Job], Done], jobs: Iterable[Job], count: int) ->
     """Each of `count` jobs with its result, in order. Only a few jobs are held at a time, which bounds memory."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, _MOST_WORKERS)
-    if workers == 1 or count < _WORTH_WORKERS:
+    # Forking is much faster, but safe only with no other thread. Spawning runs the main script again,
+    # which only our own command line is known to bear.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    if workers == 1 or count < _WORTH_WORKERS or (method == "spawn" and "repo_doctor.cli" not in sys.modules):
         yield from ((job, work(job)) for job in jobs)
         return
 
     import multiprocessing
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-    # Forking is much faster, but safe only with no other thread.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), initializer=_become_worker)
     waiting: deque[tuple[Job, Future[Done]]] = deque()
     try:

@@ -1,23 +1,20 @@
 """Outlines in SQLite, keyed by content, with two word lists that say which contents hold or define a name."""
 
-import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, overload
 
 import tree_sitter
 
 from repo_doctor import languages
 from repo_doctor.core import outline as facts
 from repo_doctor.core.errors import TransientError
-from repo_doctor.core.outline import Assignment, Call, Definition, Export, Import, Outline, Parameter, Raise
+from repo_doctor.index import encoding
 from repo_doctor.index.database import Database, format_version
+from repo_doctor.index.encoding import Parsed
+from repo_doctor.repo.cache_folder import delete_index, project_folder, trim_cache
 from repo_doctor.repo.repository import Repository
-
-Item = TypeVar("Item")
 
 _WORDS = """fts5(words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'")"""
 _SCHEMA = f"""
@@ -28,66 +25,11 @@ CREATE VIRTUAL TABLE IF NOT EXISTS defined USING {_WORDS}
 """
 
 
-class Parsed(NamedTuple):
-    """One file's outline in stored form."""
-
-    sections: bytes
-    defined_names: str
-    skipped: str | None = None
-
-
-def encode(outline: Outline, skipped: str | None = None) -> Parsed:
-    sections = "\n".join(json.dumps(section, separators=(",", ":")) for section in (outline[:4], *outline[4:]))
-    return Parsed(sections.encode(), " ".join({found.name for found in outline.definitions}), skipped)
-
-
-def decode(sections: bytes) -> Outline:
-    head, *rest = sections.split(b"\n")
-    language, package, doc, broken = json.loads(head)
-    makers = (_definition, Import._make, Export._make, Call._make, Raise._make, Assignment._make)
-    lazy: list[Any] = [_Section(section, make) for section, make in zip(rest, makers, strict=True)]
-    return Outline(language, package, doc and tuple(doc), broken, *lazy)
-
-
-def _definition(row: Iterable[Any]) -> Definition:
-    *plain, parameters, annotation, bases, decorators, modifiers, doc, receiver = row
-    nested = (tuple(map(Parameter._make, parameters)), annotation, tuple(bases), tuple(decorators), tuple(modifiers))
-    return Definition._make((*plain, *nested, doc and tuple(doc), receiver))
-
-
-class _Section(Sequence[Item]):
-    """Decoded on first use: most readers want a file's definitions and not its thousands of calls."""
-
-    def __init__(self, encoded: bytes, make: Callable[[Iterable[Any]], Item]) -> None:
-        self._encoded = encoded
-        self._make = make
-
-    @cached_property
-    def _items(self) -> list[Item]:
-        return list(map(self._make, json.loads(self._encoded)))
-
-    @overload
-    def __getitem__(self, position: int) -> Item: ...
-    @overload
-    def __getitem__(self, position: slice) -> list[Item]: ...
-    def __getitem__(self, position: int | slice) -> Item | list[Item]:
-        return self._items[position]
-
-    def __iter__(self) -> Iterator[Item]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._items == list(other)
-
-
 def outline_version() -> str:
     """Covers our queries and formats, and the installed grammars."""
-    sources = [*Path(languages.__file__).parent.glob("*.*"), Path(facts.__file__), Path(__file__)]
+    sources = [*Path(languages.__file__).parent.glob("*.*"), Path(facts.__file__), Path(encoding.__file__)]
     grammars = sorted(found.name for found in Path(tree_sitter.__file__).parents[1].glob("tree_sitter*.dist-info"))
-    return format_version(sources, *grammars)
+    return format_version(sources, _SCHEMA, *grammars)
 
 
 class Store:
@@ -143,6 +85,13 @@ class Store:
         match = " OR ".join(f'"{word}"' for word in words)
         return {key for (key,) in self._database.rows(query, (match,))} if match else set()
 
-    def close(self) -> None:
-        for database in (self._database, *self._others.values()):
+    def close(self, files_in_use: int) -> None:
+        """Keeps the cache within its size: other projects go first, then this one if most of it is history."""
+        databases = (self._database, *self._others.values())
+        folder = project_folder(self.repository)
+        too_large = any(database.has_grown for database in databases) and not trim_cache(keep=folder)
+        outdated = too_large and len(self.keys()) > 2 * files_in_use
+        for database in databases:
             database.close()
+        if outdated:
+            delete_index(folder)

@@ -55,7 +55,7 @@ class Workspace:
 
     def close(self) -> None:
         if self._indexes:
-            self._store.close()
+            self._store.close(len(self.snapshot.files))
 
     @cached_property
     def _store(self) -> Store:

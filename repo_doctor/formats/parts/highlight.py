@@ -24,7 +24,7 @@ def highlighted(path: str, lines: Sequence[str]) -> list[list[tuple[str, str]]]:
     lexer = get_lexer_by_name(language_of(path) or "text", startinline=True)
     rows: list[list[tuple[str, str]]] = [[]]
     for _, token, text in lexer.get_tokens_unprocessed("\n".join(lines) + "\n"):
-        kind = next((name for family, name in _KINDS if token in family), "")
+        kind = next((name for family, name in _KINDS if token[: len(family)] == family), "")
         first, *others = text.split("\n")
         rows[-1].append((kind, first))
         rows.extend([(kind, part)] for part in others)

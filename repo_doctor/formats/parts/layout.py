@@ -15,7 +15,7 @@ _LONGEST_QUERY = 100
 
 
 class Section(NamedTuple):
-    """ "detail": one finding with its source. "notes": sentences with their places. The rest are drawn as paths."""
+    """The shape "detail": one finding with its source. "notes": sentences with their places. The rest: paths."""
 
     shape: Shape
     title: str
@@ -134,7 +134,7 @@ def verdict(report: Report) -> str | None:
     severities = [finding.severity for finding in report.claims]
     found = " and ".join(counted(severities.count(name), name) for name in ("error", "warning") if name in severities)
     if found:
-        return f"{'Blocked' if report.status == 'blocked' else 'Passed, with'}{':' * (report.status == 'blocked')} {found}."
+        return f"Blocked: {found}." if report.status == "blocked" else f"Passed, with {found}."
     unreviewed = any("nothing to review" in warning.lower() for warning in report.warnings)
     return "Nothing to review." if unreviewed else "No problems found."
 
