@@ -63,4 +63,4 @@ def tool_named(name: str) -> type[Tool[Any]]:
         raise KeyError(name)
     module = importlib.import_module(f"{__package__}.{name}")
     classes = (found for found in vars(module).values() if isinstance(found, type) and issubclass(found, Tool))
-    return next(found for found in classes if found.__module__ == module.__name__)
+    return next(found for found in classes if found.__module__ == module.__name__ and not found.__abstractmethods__)
