@@ -88,7 +88,10 @@ class C(Reader):
 
     def on_macro(self, node: Node) -> None:
         self.enter(node.start_byte, self.context._replace(end=node.end_byte, owner="", in_type=False))
-        self.define(node, part(node, "name"), "function" if part(node, "parameters") else "variable")
+        if part(node, "parameters"):
+            self.define(node, part(node, "name"), "function")
+        else:
+            self.declare(node, part(node, "name"))
 
     def on_function(self, node: Node) -> None:
         declarator = _declarator(part(node, "declarator"))
@@ -110,7 +113,7 @@ class C(Reader):
                 self.leave_to(around)
             elif name and name.type == "qualified_identifier" and not around.local:
                 owner, name = self.qualified(name)
-                self.define(node, name, "field", owner=owner, annotation=self._type(node, marks))
+                self.declare(node, name, self._type(node, marks), owner=owner)
             elif name:
                 value = part(each, "value") or part(node, "default_value")
                 is_alone = len(written) == 1 and not part(part(node, "type") or node, "name")
@@ -135,7 +138,7 @@ class C(Reader):
             owner, name = self.qualified(part(node, "name"))
             self.define(node, name, "class", owner=owner)
             if name is None and node.type != "enum_specifier":
-                self.enter_anonymous_type(node)
+                self.on_anonymous_class(node)
 
     def on_enumerator(self, node: Node) -> None:
         self.declare(node, part(node, "name"))

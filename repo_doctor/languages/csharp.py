@@ -74,7 +74,7 @@ class CSharp(Reader):
         if has_code or (value and value.type == "arrow_expression_clause"):
             self.define(node, part(node, "name"), "method", modifiers=["property"])
         else:
-            self.assign(part(node, "name"), value, node, self.declared_type(node))
+            self.assign(part(node, "name"), value, node, self.declared_type(node), holds=True)
 
     def on_special(self, node: Node) -> None:
         keyword = first_of_type(node, "~", "this", "operator")
@@ -119,12 +119,10 @@ class CSharp(Reader):
     def result(self, node: Node) -> str | None:
         return self.annotation(part(node, "returns")) or self.declared_type(node)
 
-    def parameters(self, node: Node) -> tuple[Parameter, ...]:
-        found = super().parameters(node)
-        listed = part(node, "parameters")
-        if listed and (rest := part(listed, "name")):
-            return (*found, Parameter(self.text(rest), "rest", None, self.declared_type(listed)))
-        return found
+    def parameter_list(self, node: Node) -> tuple[Parameter, ...]:
+        found = super().parameter_list(node)
+        rest = self.text(part(node, "name"))
+        return (*found, Parameter(rest, "rest", None, self.declared_type(node))) if rest else found
 
     def parameter(self, node: Node) -> Parameter | None:
         if node.type != "parameter":

@@ -11,8 +11,9 @@ from repo_doctor.core.outline import OPAQUE
 Part = str | int
 """Picks a child of a node: by its field, or by its position among the named children."""
 
-NAME = r"(?:[^\W\d]|[$@#])[\w$@]*"
+NAME = r"(?:[^\W\d]|[$@#])[\w$@]*+"
 _SEPARATOR = re.compile(r"\?\.|&\.|\??->|::|\\")
+_QUALIFIED = re.compile(rf"(?:::|\\)?{NAME}(?:(?:\.|{_SEPARATOR.pattern}){NAME})*")
 _SAME_OBJECT = ("&", "*", "!!")
 _LONGEST_NAME = 160
 _LONGEST_TEXT = 400
@@ -86,9 +87,9 @@ class Expressions:
         name = self._plain_names.get(written)
         if name is None:
             name = written.decode(errors="ignore")
-            if not name.isidentifier() and not self.dotted_name.fullmatch(name):
-                name = "" if "(" in name else _SEPARATOR.sub(".", name.lstrip(":\\"))
-                name = name if self.dotted_name.fullmatch(name) else ""
+            if not self.dotted_name.fullmatch(name):
+                is_qualified = _QUALIFIED.fullmatch(name)
+                name = _SEPARATOR.sub(".", name).removeprefix(".") if is_qualified else ""
             self._plain_names[written] = name
         return name
 

@@ -1,6 +1,7 @@
 """Go."""
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 
 from tree_sitter import Node
 
@@ -80,15 +81,14 @@ class Go(Reader):
 
     def paired(self, target: Node, value: Node | None) -> list[tuple[Node, Node | None]]:
         """In `user, err := find()` the call stands for its first result."""
-        values = parts(value)
-        return [(single, values[at] if at < len(values) else None) for at, single in enumerate(parts(target))]
+        return list(zip(parts(target), chain(parts(value), repeat(None)), strict=False))
 
     def on_panic(self, node: Node) -> None:
         self.add_raise(node, "panic")
 
-    def parameters(self, node: Node) -> tuple[Parameter, ...]:
+    def parameter_list(self, node: Node) -> tuple[Parameter, ...]:
         found = []
-        for group in parts(part(node, "parameters")):
+        for group in parts(node):
             kind: ParameterKind = "rest" if group.type == "variadic_parameter_declaration" else "positional"
             names = [self.text(name) for name in of_type(group, "identifier")] or ["_"]
             found += [Parameter(name, kind, None, self.declared_type(group)) for name in names]

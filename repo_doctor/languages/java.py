@@ -21,7 +21,7 @@ class Java(Reader):
         [(field_declaration) (constant_declaration) (local_variable_declaration)] @variables
         [(resource) (enhanced_for_statement) (catch_formal_parameter)] @binding
         [(lambda_expression) (static_initializer)] @closure
-        (class_body) @body
+        (class_body) @anonymous_class
         (class_body (block) @closure)
         (method_invocation) @call
         (object_creation_expression type: _ @call)
@@ -52,11 +52,6 @@ class Java(Reader):
         self.on_class(node)
         for component in parts(part(node, "parameters")):
             self.promote(self.context, component, part(component, "name"))
-
-    def on_body(self, node: Node) -> None:
-        """An anonymous class has no definition, but what it holds are members."""
-        if not self.context.in_type:
-            self.enter_anonymous_type(node)
 
     def on_variables(self, node: Node) -> None:
         declarators = node.children_by_field_name("declarator")

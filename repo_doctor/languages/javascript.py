@@ -75,7 +75,7 @@ class JavaScript(JavaScriptModules):
             return
         if name.type == "identifier" and value and value.type == "assignment_expression":
             self.named_values[(self.unwrapped(value) or value).id] = self.text(name)
-        self.assign(name, value, node, annotation)
+        self.assign(name, value, node, annotation, holds=True)
 
     def on_method(self, node: Node) -> None:
         self.define(node, name := node.child_by_field_name("name"), self._member_kind(), called=self.unquoted(name))
@@ -96,7 +96,7 @@ class JavaScript(JavaScriptModules):
             annotation = self.declared_type(node)
             if value:
                 self.assign(name, value, annotation=annotation)
-            self.define(node, name, "field", called=self.unquoted(name), annotation=annotation)
+            self.declare(node, name, annotation, holds=True, called=self.unquoted(name))
 
     def on_assign(self, node: Node) -> None:
         target, value = node.child_by_field_name("left"), node.child_by_field_name("right")

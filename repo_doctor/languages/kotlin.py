@@ -1,5 +1,6 @@
 """Kotlin. Its grammar names few fields, so children are found by type and position."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -7,9 +8,20 @@ from tree_sitter import Node
 
 from repo_doctor.core.outline import DefinitionKind, Parameter, ParameterKind
 from repo_doctor.languages.expressions import first_of_type, of_type, part, parts
+from repo_doctor.languages.parsing import blanked
 from repo_doctor.languages.reader import Reader
 
 _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type")
+_MISREAD = tuple(
+    re.compile(pattern)
+    for pattern in (
+        # After an annotation, the grammar takes these modifiers for variables and loses the declaration.
+        rb"\b(actual|expect|(?:data|inner|value|annotation)(?= (?:class|object) ))(?= (?!as |in |is |to )[a-z]+[ (])",
+        rb"\n((?:@[\w.]{1,80}+(?:\([^\n]{0,200}\))?\s{1,20}+){1,8}+) {0,20}enum class ",
+        # It takes `find<T>(x)` for two comparisons.
+        rb"\w(<[A-Z][\w.,?* <>]{0,120}>)\(",
+    )
+)
 
 
 def _after(node: Node, token: str) -> Node | None:
@@ -29,7 +41,7 @@ class Kotlin(Reader):
         (enum_entry) @entry
         (property_declaration) @property
         [(lambda_literal) (anonymous_function) (anonymous_initializer) (getter) (setter)] @closure
-        (object_literal) @object
+        (object_literal) @anonymous_class
         (call_expression . _ @call)
         (delegation_specifier (constructor_invocation . (user_type) @call))
         (throw_expression) @raise
@@ -54,6 +66,12 @@ class Kotlin(Reader):
         super().__init__(source)
         self._companion_end = 0
 
+    @staticmethod
+    def screened(source: bytes) -> bytes:
+        for pattern in _MISREAD:
+            source = blanked(pattern, source)
+        return source
+
     def on_import(self, node: Node) -> None:
         if path := first_of_type(node, "qualified_identifier"):
             alias = self.text(_after(node, "as"))
@@ -64,9 +82,6 @@ class Kotlin(Reader):
 
     def on_companion(self, node: Node) -> None:
         self._companion_end = node.end_byte
-
-    def on_object(self, node: Node) -> None:
-        self.enter_anonymous_type(node)
 
     def on_constructor(self, node: Node) -> None:
         around = self.context
@@ -85,11 +100,12 @@ class Kotlin(Reader):
         self.define(node, part(node, "type"), "type")
 
     def on_entry(self, node: Node) -> None:
-        self.define(node, first_of_type(node, "identifier"), "field")
+        self.declare(node, first_of_type(node, "identifier"), holds=True)
 
     def on_property(self, node: Node) -> None:
         if variable := first_of_type(node, "variable_declaration"):
-            self.assign(first_of_type(variable, "identifier"), _after(node, "="), node, self.declared_type(variable))
+            name = first_of_type(variable, "identifier")
+            self.assign(name, _after(node, "="), node, self.declared_type(variable), holds=True)
         else:
             self.assign(first_of_type(node, "multi_variable_declaration"), None, node)
 

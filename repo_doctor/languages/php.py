@@ -18,7 +18,7 @@ class Php(Reader):
         (namespace_use_declaration) @import
         [(require_expression) (require_once_expression) (include_expression) (include_once_expression)] @include
         [(class_declaration) (trait_declaration) (enum_declaration)] @class
-        (anonymous_class) @anonymous
+        (anonymous_class) @anonymous_class
         (interface_declaration) @interface
         (function_definition) @function
         (method_declaration) @method
@@ -62,9 +62,6 @@ class Php(Reader):
             path, folder = part(path, "right"), "."
         if path and path.type in ("string", "encapsed_string") and len(parts(path)) == 1:
             self.add_import(node, folder + self.unquoted(path), "*")
-
-    def on_anonymous(self, node: Node) -> None:
-        self.enter_anonymous_type(node)
 
     def on_method(self, node: Node) -> None:
         around = self.context

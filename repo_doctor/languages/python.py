@@ -43,7 +43,6 @@ class Python(Reader):
         (for_statement) @loop
         (as_pattern) @as
     """
-    receiver = "self"
     members = {"attribute": ("object", "attribute")}
     invocations = {"call": "function"}
     wrappers = {
@@ -65,27 +64,19 @@ class Python(Reader):
             raise Unparsable(f"It has more than {_MOST_INDENTS} levels of indentation.")
         return source
 
-    def on_function(self, node: Node) -> None:
-        count = len(self.definitions)
-        super().on_function(node)
-        if len(self.definitions) > count and (found := self.definitions[-1]).receiver:
-            first = found.parameters[0].name if found.parameters and found.parameters[0].kind != "rest" else None
-            if first != found.receiver:
-                self.definitions[-1] = found._replace(receiver=first)
-
     def on_type(self, node: Node) -> None:
         self.define(node, self.unwrapped(node.child_by_field_name("left")), "type")
 
     def on_assign(self, node: Node) -> None:
         target, value = node.child_by_field_name("left"), node.child_by_field_name("right")
         written_type = node.child_by_field_name("type")
-        if not self.context.local and self.text(target) == "__all__":
+        if not self.context.owner and self.text(target) == "__all__":
             self._export(node, value)
         self.assign(target, value, node, self.annotation(written_type) if written_type else None)
 
     def on_update(self, node: Node) -> None:
         target = node.child_by_field_name("left")
-        if not self.context.local and self.text(target) == "__all__":
+        if not self.context.owner and self.text(target) == "__all__":
             self._export(node, node.child_by_field_name("right"))
         self.assign(target, None)
 
@@ -121,10 +112,17 @@ class Python(Reader):
         if (last := part(node, -1)) and last.type == "wildcard_import":
             self.add_import(last, origin, "*")
 
-    def parameters(self, node: Node) -> tuple[Parameter, ...]:
+    def heading(self, node: Node, name: Node) -> tuple[int, tuple[str, ...], list[str]]:
+        """Most definitions have nothing but a keyword before the name, and are worth a short cut."""
+        start = node.start_byte
+        if start in self.prefixes or self.source.startswith(b"async", start):
+            return super().heading(node, name)
+        return node.start_point[0] + 1, (), []
+
+    def parameter_list(self, node: Node) -> tuple[Parameter, ...]:
         found: list[Parameter] = []
         kind: ParameterKind = "either"
-        for item in parts(node.child_by_field_name("parameters")):
+        for item in parts(node):
             form = item.type
             if form == "identifier":
                 found.append(Parameter(self.text(item), kind))
@@ -139,6 +137,9 @@ class Python(Reader):
                 found.append(Parameter(self.text(name).lstrip("* "), _SPLATS.get(name.type, kind), default, annotation))
                 kind = "keyword" if name.type in _SPLATS else kind
         return tuple(found)
+
+    def receiver_of(self, parameters: tuple[Parameter, ...]) -> str | None:
+        return parameters[0].name if parameters and parameters[0].kind != "rest" else None
 
     def bases(self, node: Node) -> list[Node]:
         return [base for base in parts(node.child_by_field_name("superclasses")) if base.type != "keyword_argument"]

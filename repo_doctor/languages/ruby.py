@@ -97,7 +97,7 @@ class Ruby(Reader):
             self.define(node, target, "class")
             self._words_read.add((part(value, "block") or value).start_byte)
         else:
-            self.assign(target, value, node)
+            self.assign(target, value, node, holds=True)
 
     def on_closure(self, node: Node) -> None:
         if node.start_byte not in self._words_read:

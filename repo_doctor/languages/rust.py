@@ -76,7 +76,7 @@ class Rust(Reader):
                 self.definitions[position] = found._replace(bases=tuple(self._traits.pop(found.symbol)))
 
     def on_constant(self, node: Node) -> None:
-        self.assign(part(node, "name"), part(node, "value"), node, self.declared_type(node))
+        self.assign(part(node, "name"), part(node, "value"), node, self.declared_type(node), holds=True)
 
     def on_let(self, node: Node) -> None:
         self.assign(part(node, "pattern"), part(node, "value"), annotation=self.declared_type(node))

@@ -10,6 +10,7 @@ from repo_doctor.languages.expressions import Expressions, line_of, part, parts
 
 _MODIFIER_LISTS = frozenset({"modifiers", "function_modifiers", "attribute_list", "attribute_group"})
 _DECORATORS = frozenset({"decorator", "annotation", "marker_annotation", "attribute"})
+_LONGEST_SHARED_LIST = 80
 
 
 class Signatures(Expressions):
@@ -25,7 +26,9 @@ class Signatures(Expressions):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._prefixes: dict[int, list[Node]] = {}
+        self.prefixes: dict[int, list[Node]] = {}
+        """By the first byte of the node that they precede."""
+        self._parameter_lists: dict[bytes, tuple[Parameter, ...]] = {}
 
     def on_prefix(self, node: Node) -> None:
         """A decorator or the like that is a sibling of its definition. It is handed on from sibling to sibling."""
@@ -33,14 +36,14 @@ class Signatures(Expressions):
         while following and following.is_extra:
             following = following.next_named_sibling
         if following:
-            prefixes = self._prefixes.pop(node.start_byte, [])
+            prefixes = self.prefixes.pop(node.start_byte, [])
             prefixes.append(node)
-            self._prefixes[following.start_byte] = prefixes
+            self.prefixes[following.start_byte] = prefixes
 
     def heading(self, node: Node, name: Node) -> tuple[int, tuple[str, ...], list[str]]:
         """The first line, the decorators and the written modifiers of a definition."""
         start, name_start = node.start_byte, name.start_byte
-        prefixes = self._prefixes.get(start, [])
+        prefixes = self.prefixes.get(start, [])
         decorators = list(prefixes)
         modifiers = []
         pending = node.children[::-1] if start < name_start else []
@@ -65,7 +68,20 @@ class Signatures(Expressions):
             yield "declaration"
 
     def parameters(self, node: Node) -> tuple[Parameter, ...]:
-        return tuple(filter(None, map(self.parameter, parts(node.child_by_field_name("parameters")))))
+        """The same few lists are written over and over, so each is read once."""
+        listed = node.child_by_field_name("parameters")
+        if listed is None:
+            return ()
+        start, end = listed.byte_range
+        if end - start > _LONGEST_SHARED_LIST:
+            return self.parameter_list(listed)
+        written = self.source[start:end]
+        if written not in self._parameter_lists:
+            self._parameter_lists[written] = self.parameter_list(listed)
+        return self._parameter_lists[written]
+
+    def parameter_list(self, node: Node) -> tuple[Parameter, ...]:
+        return tuple(filter(None, map(self.parameter, parts(node))))
 
     def parameter(self, node: Node) -> Parameter | None:
         raise NotImplementedError
@@ -74,7 +90,8 @@ class Signatures(Expressions):
         return self.annotation(node.child_by_field_name("type"))
 
     def result(self, node: Node) -> str | None:
-        return self.annotation(node.child_by_field_name(self.result_field))
+        written = node.child_by_field_name(self.result_field)
+        return self.annotation(written) if written else None
 
     def bases(self, node: Node) -> list[Node]:
         return []
