@@ -41,10 +41,10 @@ class Judge:
         binding = [anchor for anchor in self._written.anchors if anchor.binding]
         snippets = [anchor for anchor in binding if not anchor.is_name]
         anchors = snippets or binding or self._written.anchors
+        if shifted := self._since_written() or next(filter(None, map(self._slid, binding)), None):
+            return shifted
         if found := next((anchor for anchor in anchors if self._is_in(self._now, anchor)), None):
             return self._at(self._cited, "holds", f"{_shown(found)} is there")
-        if recorded := self._since_written():
-            return recorded
         if found := next((anchor for anchor in anchors if self._is_around(anchor)), None):
             return self._at(self._cited, "holds", f"it is part of {_shown(found)}")
         telling = [anchor for anchor in anchors if anchor.binding or self._is_telling(anchor)]
@@ -54,6 +54,16 @@ class Judge:
 
     def _is_in(self, content: Content, anchor: Anchor) -> bool:
         return any(covers(self._cited, place) for place in content.places(anchor))
+
+    def _slid(self, anchor: Anchor) -> Verdict | None:
+        """A range as long as the definition that it names means that definition, even while they still overlap."""
+        start, end = self._cited
+        for found in self._definitions if anchor.is_name and start < end else ():
+            first = found.end_line - (end - start)
+            is_same_length = found.name == last_name(anchor.text) and first in (found.start_line, found.line)
+            if is_same_length and 0 < abs(first - start) <= end - start:
+                return self._moved((first, found.end_line), _shown(anchor))
+        return None
 
     def _is_around(self, anchor: Anchor) -> bool:
         """Lines may be cited by the name of their definition, or by its signature in short."""
@@ -75,7 +85,8 @@ class Judge:
         name = last_name(anchor.text)
         if places:
             return any(found.name == name for found in self._definitions)
-        return ("_" in name or name[1:] != name[1:].lower()) and not self._index.files_mentioning(name)
+        is_coined = ("_" in name or name[1:] != name[1:].lower()) and not name.endswith(("Error", "Exception"))
+        return is_coined and not self._index.files_mentioning(name)
 
     @cached_property
     def _definitions(self) -> Sequence[Definition]:

@@ -16,11 +16,11 @@ class Paths:
     def meant_by(self, written: Written) -> list[str]:
         """A path may leave out its first folders. Only an absolute one, or a link, may have more than ours."""
         path = re.sub(r"^(?:\.\.?/)+", "", written.path)
-        name = re.split(r"[/ ]", path)[-1]
-        if name not in self._by_name:  # Chinese sets no space before a path.
-            path = re.sub(r"^[^\x00-\x7f]+", "", path)
-            name = path.rpartition("/")[2]
-        named = self._by_name.get(name, [])
+        without_prose = re.sub(r"^[^\x00-\x7f]+", "", path)  # Chinese sets no space before a path.
+        return self._matching(path, written) or self._matching(without_prose, written)
+
+    def _matching(self, path: str, written: Written) -> list[str]:
+        named = self._by_name.get(re.split(r"[/ ]", path)[-1], [])
         if path in named:
             return [path]
         if shortened := [known for known in named if known.endswith((f"/{path}", f" {path}"))]:
