@@ -14,7 +14,7 @@ from repo_doctor.repo.repository import Repository
 Value = TypeVar("Value")
 
 _BUSY_SECONDS = 10.0
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # The last: a table is missing or malformed.
 
 
 def format_version(sources: Iterable[Path], *more: str) -> str:
@@ -72,11 +72,9 @@ class Database:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorname.startswith(_DAMAGE):
+            if _is_damage(error):
                 self._warn("The cache was damaged and is being rebuilt.")
                 self.discard()
-            elif error.sqlite_errorname == "SQLITE_ERROR":  # A mistake in the statement, not in the file.
-                raise
             else:
                 self._connection.close()
                 self._use_memory(error)
@@ -86,7 +84,7 @@ class Database:
         try:
             return self._connect()
         except sqlite3.DatabaseError as error:
-            if not self._file or not error.sqlite_errorname.startswith(_DAMAGE):
+            if not self._file or not _is_damage(error):
                 raise
             self._warn("The cache was damaged and is being rebuilt.")
             _delete(self._file.parent, f"{self._file.name}*")
@@ -106,6 +104,11 @@ class Database:
         self._warn(f"The cache in {cache_root()} cannot be used ({cause}), so this run works without it.")
         self._file = None
         self._connection = self._connect()
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    """An error with no code is Python's, about a stored text that is not UTF-8."""
+    return getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").startswith(_DAMAGE)
 
 
 def _delete(folder: Path, pattern: str, keep: str | None = None) -> None:

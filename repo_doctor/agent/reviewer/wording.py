@@ -11,6 +11,8 @@ _BORROWED = re.compile(r"“([^“”]*)”|`([^`]+)`")
 _WORD = re.compile(r"[^\W\d]\w*")
 _NAME = re.compile(r"[\w$@.:/\\#>-]+(?:\(…?\))?[?!]?")
 _LOOKS_LIKE_CODE = re.compile(r"_|^[a-z]+[A-Z]")
+_TYPE_NAME = re.compile(r"\b(?:[A-Z][a-z0-9]+){2,}\b")
+_PROPER_NOUNS = ("JavaScript", "TypeScript", "GitHub", "GitLab")
 _BARE_CALL = re.compile(r"\b(\w+)\(\)")
 _PLACE = re.compile(r"(?<![\w./-])([\w./-]+\.[A-Za-z]\w*):(\d+)")
 _LINK = re.compile(r"\b(?:https?|ftp)://\S+|\bwww\.\S+")
@@ -42,13 +44,13 @@ def check_wording(claim: Claim, cited: Sequence[Cited], request: str, *, compute
         return []
 
     for code in snippets:
-        if not _NAME.fullmatch(code) and not is_quoted_from(code, lines):
+        if not is_quoted_from(code, lines) and not _is_name(code, cited):
             raise Refused(f"`{code}` is not in the cited lines")
     quotes = [quote.rstrip(".,") for quote, _ in borrowed if quote]
     for quote in quotes:
         if not is_quoted_from(quote, lines) and not is_quoted_from(quote, request):
             raise Refused(f"“{quote}” is neither in the cited lines nor in the request")
-    bare = _check_prose(own_words(claim.text), cited, known)
+    bare = _check_prose(own_words(claim.text), cited, known, request)
     if not (snippets or bare or claim.facts or any(is_quoted_from(quote.lower(), lines.lower()) for quote in quotes)):
         raise Refused("it names nothing that is in the cited lines")
     return list(_asserted(claim.text))
@@ -62,7 +64,23 @@ def _labels(item: Cited) -> Iterator[str]:
         yield from (definition.symbol for definition in item.outline.around(item.evidence.start_line))
 
 
-def _check_prose(prose: str, cited: Sequence[Cited], known: set[str]) -> list[str]:
+def _is_name(code: str, cited: Sequence[Cited]) -> bool:
+    """A plain name, a path, or a dotted name that the lines or the definitions around them spell out."""
+    if not _NAME.fullmatch(code):
+        return False
+    name = code.partition("(")[0].replace("::", ".").replace("#", ".")
+    owner, _, member = name.rpartition(".")
+    if not owner or any(name in label for item in cited for label in _labels(item)):
+        return True
+    # `Order.total` or `billing.total` for a member that the lines reach through another expression.
+    return member.isidentifier() and (owner[:1].isupper() or any(owner in _module(item) for item in cited))
+
+
+def _module(item: Cited) -> str:
+    return item.evidence.path.replace("/", ".")
+
+
+def _check_prose(prose: str, cited: Sequence[Cited], known: set[str], request: str) -> list[str]:
     """Returns the code names that it holds without backticks."""
     if link := _LINK.search(prose):
         raise Refused(f"it holds a link, {link[0]}")
@@ -73,6 +91,9 @@ def _check_prose(prose: str, cited: Sequence[Cited], known: set[str]) -> list[st
     names = [*filter(_LOOKS_LIKE_CODE.search, _WORD.findall(prose)), *_BARE_CALL.findall(prose)]
     for name in names:
         if name not in known:
+            raise Refused(f"`{name}` is not in the cited lines")
+    for name in _TYPE_NAME.findall(prose):  # The request may have brought it, as it does an error's type.
+        if name not in known and name not in request and name not in _PROPER_NOUNS:
             raise Refused(f"`{name}` is not in the cited lines")
     return names
 
