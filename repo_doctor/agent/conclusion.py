@@ -9,48 +9,69 @@ from repo_doctor.core.case import Case
 from repo_doctor.core.errors import DoctorError
 from repo_doctor.core.plan import Plan
 from repo_doctor.core.report import PlannedStep, Report, Status
+from repo_doctor.core.rewrite import Value, rewrite_strings
+from repo_doctor.core.untrusted import without_links
 from repo_doctor.engines.engine import Engine
 from repo_doctor.tools.workspace import Workspace
 
 _DECIDING_TOOL = {"review": "check", "verify": "citations"}
 _BLOCKING = {"error": ("error",), "warning": ("error", "warning"), "never": ()}
+_WHERE_TO_START = {
+    "locate": "Which error message, file or function of this repository shows the problem?",
+    "explain": "Which file or name of this repository should the explanation start from?",
+}
 
 
-def planned(case: Case, plan: Plan, engine: Engine, workspace: Workspace) -> Report:
+def planned(case: Case, plan: Plan, engine: Engine, warning: str | None) -> Report:
     steps = tuple(PlannedStep(1, step, "planned") for step in plan.steps)
-    warnings = (*workspace.warnings, *engine.warnings)
-    return Report(task=case.task, status="planned", engine=engine.name, steps=steps, warnings=warnings)
+    warnings = tuple(filter(None, (warning, *engine.warnings)))
+    return Report(task=case.task, status="planned", engine=engine.name, steps=_unlinked(steps), warnings=warnings)
 
 
 def conclude(case: Case, reviewed: Reviewed, engine: Engine, workspace: Workspace) -> Report:
-    status = _status(case, reviewed)
+    question = reviewed.question or _question_when_stuck(case, reviewed)
+    status = _status(case, reviewed, question)
     from_steps = [warning for outcome in case.outcomes for warning in outcome.warnings]
     failures = [f"A {found.step.tool} step failed: {found.reason}" for found in case.outcomes if found.went_wrong]
     searched = [*(search for outcome in case.outcomes for search in outcome.searched), *reviewed.searched]
+    rejected = tuple(dict.fromkeys((*case.rejected, *reviewed.rejected)))
     return Report(
         task=case.task,
         status=status,
         engine=engine.name,
         claims=reviewed.findings,
         suspects=reviewed.suspects,
-        question=reviewed.question if status == "needs_input" else None,
-        rejected=tuple(dict.fromkeys((*case.rejected, *reviewed.rejected))),
-        warnings=tuple(dict.fromkeys((*workspace.warnings, *from_steps, *failures, *engine.warnings))),
-        usage=replace(engine.usage, steps=len(case.outcomes), replans=sum(turn.needs_retry for turn in case.rounds)),
-        searched=tuple(dict.fromkeys(searched)),
-        steps=tuple(_steps(case)),
+        question=question if status == "needs_input" else None,
+        rejected=_unlinked(rejected),
+        warnings=tuple(dict.fromkeys((*workspace.warnings, *_unlinked(from_steps + failures), *engine.warnings))),
+        usage=replace(engine.usage, steps=len(case.outcomes), replans=case.retries),
+        searched=_unlinked(tuple(dict.fromkeys(searched))),
+        steps=_unlinked(tuple(_steps(case))),
         citations=_decided(case) if case.task == "verify" else (),
     )
 
 
-def _status(case: Case, reviewed: Reviewed) -> Status:
+def _unlinked(value: Value) -> Value:
+    """For what an engine worded and the reviewer did not accept."""
+    return rewrite_strings(value, without_links)
+
+
+def _question_when_stuck(case: Case, reviewed: Reviewed) -> str | None:
+    """Having found nothing is an answer only if the last plan was carried out."""
+    plans = [turn for turn in case.rounds if turn.plan.steps]
+    if reviewed.findings or reviewed.suspects or not plans or not plans[-1].blocked or case.request.options.answer:
+        return None
+    return _WHERE_TO_START.get(case.task)
+
+
+def _status(case: Case, reviewed: Reviewed, question: str | None) -> Status:
     if case.task == "review":
         blocking = _BLOCKING[_decided(case).fail_on]
         blocked = any(found.basis == "checked" and found.severity in blocking for found in reviewed.findings)
         return "blocked" if blocked else "passed"
     if case.task == "verify":
         return "passed" if all(found.status in ("holds", "exists") for found in _decided(case)) else "blocked"
-    if reviewed.question:
+    if question:
         return "needs_input"
     if reviewed.findings or reviewed.suspects:
         return "answered"

@@ -1,35 +1,40 @@
 """Runs the steps of an approved plan, in the order that their dependencies ask for."""
 
 from graphlib import TopologicalSorter
-from typing import Any
 
 from repo_doctor.agent.verifier import verify_step
-from repo_doctor.core.case import Case, Outcome, Result
+from repo_doctor.core.case import Outcome
 from repo_doctor.core.errors import ToolError, TransientError
 from repo_doctor.core.plan import Plan, Step
 from repo_doctor.tools.tool import tool_named
 from repo_doctor.tools.workspace import Workspace
 
 
-def execute(plan: Plan, case: Case, workspace: Workspace) -> tuple[Outcome, ...]:
+def execute(plan: Plan, workspace: Workspace) -> tuple[Outcome, ...]:
     steps = {step.id: step for step in plan.steps}
     needs = {step.id: [earlier for earlier in step.depends_on if earlier in steps] for step in plan.steps}
-    outcomes: list[Outcome] = []
+    # A tool may choke on arguments that no rule would choose, and that must not cost the user the local answer.
+    survivable = Exception if plan.by_model else ToolError
+    outcomes: dict[str, Outcome] = {}
     for step in map(steps.__getitem__, TopologicalSorter(needs).static_order()):
-        if any(outcome.went_wrong and outcome.step.id in step.depends_on for outcome in outcomes):
-            outcomes.append(Outcome(step, "failed", reason="A step that it depends on failed."))
+        if all(outcomes[earlier].verdict in ("ok", "empty") for earlier in needs[step.id]):
+            outcomes[step.id] = _run(step, workspace, survivable)
         else:
-            outcomes.append(verify_step(step, _attempt(step, workspace)))
-        workspace.observer.event(outcomes[-1])
-    return tuple(outcomes)
+            outcomes[step.id] = Outcome(step, "skipped", reason="A step that it depends on failed.")
+        workspace.observer.event(outcomes[step.id])
+    return tuple(outcomes.values())
 
 
-def _attempt(step: Step, workspace: Workspace) -> Result[Any] | ToolError:
+def _run(step: Step, workspace: Workspace, survivable: type[Exception]) -> Outcome:
+    """Tries again while the trouble is of a kind that passes. Code that the user let run is run once."""
     call = tool_named(step.tool).model_validate(step.arguments)
-    try:
+    for _ in range(1 if call.runs_code else workspace.request.limits.attempts):
         try:
-            return call.run(workspace)
-        except TransientError:
-            return call.run(workspace)
-    except ToolError as error:
-        return error
+            outcome = verify_step(step, call.run(workspace))
+        except TransientError as error:
+            outcome = verify_step(step, error)
+        except survivable as error:
+            return verify_step(step, error)
+        if not outcome.went_wrong:
+            break
+    return outcome

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from pydantic import ValidationError
 
 from repo_doctor.core.case import Case
-from repo_doctor.core.plan import Objection, Plan, Step
+from repo_doctor.core.plan import DECIDING_TOOLS, Objection, Plan, Step
 from repo_doctor.tools.tool import tool_named, tool_names
 from repo_doctor.tools.workspace import Workspace
 
@@ -23,10 +23,12 @@ def _of_plan(plan: Plan, case: Case) -> Iterator[Objection]:
     needs = {step.id: step.depends_on for step in plan.steps}
     if len(needs) < len(plan.steps):
         yield Objection("order", "Two steps have the same id.")
-    known = {*needs, *(outcome.step.id for outcome in case.outcomes)}
+    known = {*needs, *(outcome.step.id for outcome in case.outcomes if not outcome.went_wrong)}
     for step in plan.steps:
         if not known.issuperset(step.depends_on):
-            yield Objection("order", "It depends on a step that does not exist.", step.id)
+            yield Objection("order", "It depends on a step that does not exist or has failed.", step.id)
+        if plan.by_model and step.tool in DECIDING_TOOLS:
+            yield Objection("permission", "Checks, linters and tests are planned by rules, never by a model.", step.id)
     try:
         TopologicalSorter(needs).prepare()
     except CycleError:
@@ -35,7 +37,7 @@ def _of_plan(plan: Plan, case: Case) -> Iterator[Objection]:
 
 def _of_step(step: Step, failed: set[str], workspace: Workspace) -> Iterator[Objection]:
     if step.tool not in tool_names():
-        yield Objection("tool", f"There is no such tool; there are: {', '.join(tool_names())}.", step.id)
+        yield Objection("tool", "There is no such tool.", step.id)
         return
     try:
         call = tool_named(step.tool).model_validate(step.arguments)
@@ -45,7 +47,7 @@ def _of_step(step: Step, failed: set[str], workspace: Workspace) -> Iterator[Obj
         return
     if any(map(_leads_outside, call.named_paths())):
         yield Objection("path", "It names a path outside the repository.", step.id)
-    if not call.permitted(workspace):
+    if not call.permitted(workspace) or (call.runs_code and workspace.request.options.dry_run):
         yield Objection("permission", "It would run the repository's code, which the user did not allow.", step.id)
     if step.action in failed:
         yield Objection("repeat", "This very step has already failed.", step.id)

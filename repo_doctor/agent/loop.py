@@ -5,6 +5,7 @@ import time
 from repo_doctor.agent.critic import criticise
 from repo_doctor.agent.executor import execute
 from repo_doctor.agent.gates import gate
+from repo_doctor.agent.prerequisites import completed
 from repo_doctor.agent.reviewer import Reviewed, Reviewer
 from repo_doctor.core.case import Case, Round
 from repo_doctor.core.plan import Plan
@@ -16,7 +17,7 @@ def investigate(case: Case, engine: Engine, workspace: Workspace) -> tuple[Case,
     reviewer = Reviewer(workspace, engine.doubt)
     started = time.monotonic()
     while not (spent := _spent_budget(case, time.monotonic() - started)):
-        plan = engine.plan(case)
+        plan = completed(engine.plan(case), case)
         if plan.steps and not _is_unchanged(plan, case):
             case = case.after(_carry_out(plan, case, engine, workspace))
             continue
@@ -37,7 +38,7 @@ def _carry_out(plan: Plan, case: Case, engine: Engine, workspace: Workspace) -> 
         objections, blocked = criticise(plan, case, engine)
     for objection in objections:
         workspace.observer.event(objection)
-    return Round(plan, objections, blocked, outcomes=() if blocked else execute(plan, case, workspace))
+    return Round(plan, objections, blocked, outcomes=() if blocked else execute(plan, workspace))
 
 
 def _is_unchanged(plan: Plan, case: Case) -> bool:
@@ -45,8 +46,9 @@ def _is_unchanged(plan: Plan, case: Case) -> bool:
 
 
 def _spent_budget(case: Case, seconds: float) -> str | None:
+    """Tokens and dollars are counted by the model's meter, just before each paid call."""
     limits = case.request.limits
-    if sum(turn.needs_retry for turn in case.rounds) > limits.retries:
+    if case.retries > limits.retries:
         return f"{limits.retries} retries"
     if len(case.rounds) >= limits.rounds:
         return f"{limits.rounds} rounds"

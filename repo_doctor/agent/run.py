@@ -1,10 +1,11 @@
-"""One run from end to end: a request in, a report out."""
+"""One run from end to end: a request in, a report out, and a record kept."""
 
 from contextlib import closing
 from dataclasses import replace
 
 from repo_doctor.agent.conclusion import conclude, planned
 from repo_doctor.agent.loop import investigate
+from repo_doctor.agent.records.recorder import Recorder
 from repo_doctor.core.case import Case
 from repo_doctor.core.errors import InputError
 from repo_doctor.core.events import Observer
@@ -12,7 +13,7 @@ from repo_doctor.core.report import Report
 from repo_doctor.core.request import Request
 from repo_doctor.core.rewrite import rewrite_strings
 from repo_doctor.core.secrets import redact
-from repo_doctor.engines.choice import choose_engine
+from repo_doctor.engines.choice import choose_engine, model_for
 from repo_doctor.engines.engine import Engine
 from repo_doctor.repo.repository import Repository, open_repository
 from repo_doctor.tools.workspace import Workspace
@@ -20,28 +21,51 @@ from repo_doctor.tools.workspace import Workspace
 
 def run(request: Request, observer: Observer, engine: Engine | None = None) -> Report:
     with closing(open_repository(request.options.repo)) as repository:
-        engine = engine or choose_engine(request.options, observer)
-        route = None
-        if not request.task:
-            from repo_doctor.agent import router
+        earlier = route = None
+        if request.follow_up or request.options.answer:
+            from repo_doctor.agent.records.resuming import resumed
 
-            request, route = router.route(request, engine)
-            observer.event(route)
-        assert request.task
-        case = Case(request, request.task)
-        with closing(_open_workspace(request, repository, observer)) as workspace:
-            if request.options.dry_run:
-                report = planned(case, engine.plan(case), engine, workspace)
-            else:
-                report = conclude(*investigate(case, engine, workspace), engine, workspace)
-    return rewrite_strings(replace(report, route=route), redact)
+            request, earlier = resumed(request, repository)
+        recorder = Recorder(observer)
+        engine = engine or choose_engine(request, recorder)
+        try:
+            if not request.task:
+                from repo_doctor.agent import router
+
+                request, route = router.route(request, engine)
+                recorder.event(route)
+            assert request.task
+            case = Case(request, request.task, earlier=earlier)
+            report = (_rehearse if request.options.dry_run else _solve)(case, engine, repository, recorder)
+        except BaseException as error:
+            recorder.save(repository, request, error)
+            raise
+        report = rewrite_strings(replace(report, route=route), redact)
+        if not request.options.dry_run:
+            recorder.save(repository, request, report)
+        return report
+
+
+def _solve(case: Case, engine: Engine, repository: Repository, observer: Observer) -> Report:
+    with closing(_open_workspace(case.request, repository, observer)) as workspace:
+        return conclude(*investigate(case, engine, workspace), engine, workspace)
+
+
+def _rehearse(case: Case, engine: Engine, repository: Repository, observer: Observer) -> Report:
+    plan = engine.plan(case)
+    if model_for(case.request):
+        # The first prompt is made of what the local steps find, so they must run; the engine then only shows it.
+        harmless = replace(case.request, run_tests=False, run_linters=False)
+        with closing(_open_workspace(harmless, repository, observer)) as workspace:
+            investigate(replace(case, request=harmless), engine, workspace)
+    return planned(case, plan, engine, repository.warning)
 
 
 def _open_workspace(request: Request, repository: Repository, observer: Observer) -> Workspace:
-    if request.task == "review" and not request.options.dry_run:
+    if request.task == "review":
         from repo_doctor.repo.targets import open_change
 
         return Workspace(request, repository, observer, open_change(repository, request.target))
-    if request.task != "review" and not repository.current.files:
+    if not repository.current.files:
         raise InputError(f"There are no files in {repository.root}.")
     return Workspace(request, repository, observer)

@@ -3,14 +3,13 @@
 from typing import Any
 
 from repo_doctor.core.case import Outcome, Result
-from repo_doctor.core.errors import ToolError
 from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.plan import Step
 
 
-def verify_step(step: Step, result: Result[Any] | ToolError) -> Outcome:
-    if isinstance(result, ToolError):
-        return Outcome(step, "failed", reason=str(result))
+def verify_step(step: Step, result: Result[Any] | Exception) -> Outcome:
+    if isinstance(result, Exception):
+        return Outcome(step, "failed", reason=str(result) or type(result).__name__)
     if not result.complete or not all(map(_is_whole, result.citable)):
         return Outcome(step, "cut", reason="Its output was cut off.")
     if not result.data and not result.citable:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import inspect
+import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
@@ -61,7 +62,17 @@ class Job:
     def finish(self, request: Request) -> NoReturn:
         report = self.investigate(request)
         self.print(report)
+        if report.question and self.format == "text" and (answer := _typed_answer()):
+            self.finish(Request(None, "", replace(self.options, answer=answer)))
         raise typer.Exit(report.exit_code)
+
+
+def _typed_answer() -> str:
+    """Asks only where a person is sure to see the question and be able to reply."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)) or os.environ.get("CI"):
+        return ""
+    print("Your answer (Enter to stop): ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
 
 
 def job_command(function: Callable[..., None]) -> Callable[..., None]:
@@ -70,7 +81,10 @@ def job_command(function: Callable[..., None]) -> Callable[..., None]:
     def command(format: str, verbose: bool, **arguments: Any) -> None:
         renderer(format)  # An unknown format is refused before any work is done.
         options = Options(**{name: arguments.pop(name) for name in _SHARED if name in arguments})
-        function(Job(options, format, verbose), **arguments)
+        job = Job(options, format, verbose)
+        if options.answer and "text" in arguments and not (arguments["text"] or arguments.get("file")):
+            job.finish(Request(None, "", options))  # The record of the run that asked has the text.
+        function(job, **arguments)
 
     own = list(inspect.signature(function, eval_str=True).parameters.values())[1:]
     shared = [

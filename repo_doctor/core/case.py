@@ -1,7 +1,7 @@
 """The one state that all stages share. It is all that an engine sees."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence, Search
@@ -10,7 +10,7 @@ from repo_doctor.core.report import Rejection
 from repo_doctor.core.request import Request, Task
 
 Data = TypeVar("Data", covariant=True)
-Verdict = Literal["ok", "empty", "cut", "failed"]
+Verdict = Literal["ok", "empty", "cut", "failed", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,35 @@ class Round:
         return self.blocked or bool(self.rejected) or any(outcome.went_wrong for outcome in self.outcomes)
 
 
+class Earlier(NamedTuple):
+    """The case that this one follows up. It is input, like the request, and never evidence."""
+
+    text: str
+    findings: tuple[str, ...]
+    places: tuple[tuple[str, int], ...]
+    """The path and line of what it found, best first."""
+    question: str | None = None
+    """What the request's `answer` replies to."""
+
+
 @dataclass(frozen=True)
 class Case:
     request: Request
     task: Task
     rounds: tuple[Round, ...] = ()
+    earlier: Earlier | None = None
 
     def after(self, turn: Round) -> "Case":
         return replace(self, rounds=(*self.rounds, turn))
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
-        return tuple(outcome for turn in self.rounds for outcome in turn.outcomes)
+        """Of the steps that ran. One that was skipped is still to be done."""
+        return tuple(outcome for turn in self.rounds for outcome in turn.outcomes if outcome.verdict != "skipped")
+
+    @property
+    def retries(self) -> int:
+        return sum(turn.needs_retry for turn in self.rounds)
 
     @property
     def results(self) -> tuple[Result[Any], ...]:
@@ -93,3 +110,5 @@ class Analysis:
     suspects: tuple[Claim, ...] = ()
     """Best first. Each says why, and the first line of its first evidence is the line to look at."""
     question: str | None = None
+    replacements: tuple[tuple[Claim, Claim], ...] = ()
+    """Pairs of claims. The first is left out if the second is accepted, unless a tool stated it."""

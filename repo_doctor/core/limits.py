@@ -19,3 +19,14 @@ class Limits:
     retries: int = 3
     rounds: int = 8
     seconds: float = 600.0
+    attempts: int = 3
+    """How often one step is run while it times out or is cut off."""
+    model_plans: int = 3
+    model_answers: int = 2
+    """A second answer mends what the reviewer rejected."""
+    tokens: int = 300_000
+    """In and out, over all calls."""
+    dollars: float = 1.0
+    """Unless `--max-cost` says otherwise."""
+    model_silence: float = 90.0
+    """How many seconds a model may send nothing."""

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+DECIDING_TOOLS = frozenset({"check", "citations", "lint", "test"})
+"""What these find can block a commit, so only rules may plan them."""
+
 
 @dataclass(frozen=True)
 class Step:
@@ -25,6 +28,7 @@ class Plan:
     """The next few steps. None at all means that enough is known."""
 
     steps: tuple[Step, ...] = ()
+    by_model: bool = False
 
     @property
     def actions(self) -> frozenset[str]:

@@ -1,10 +1,21 @@
 """Which engine a request gets."""
 
+import os
+
 from repo_doctor.core.events import Observer
-from repo_doctor.core.request import Options
+from repo_doctor.core.request import Request
 from repo_doctor.engines.engine import Engine
 from repo_doctor.engines.local.engine import LocalEngine
 
+DEFAULT_MODEL = "claude-sonnet-5-6"
 
-def choose_engine(options: Options, observer: Observer) -> Engine:
+
+def model_for(request: Request) -> str | None:
+    """Only the user turns a model on. Other credentials that the SDK could find do not, nor does the repository."""
+    if request.options.offline or request.task == "verify":
+        return None
+    return request.options.model or (DEFAULT_MODEL if os.environ.get("ANTHROPIC_API_KEY", "").strip() else None)
+
+
+def choose_engine(request: Request, observer: Observer) -> Engine:
     return LocalEngine()

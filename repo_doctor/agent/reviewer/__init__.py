@@ -10,7 +10,10 @@ from repo_doctor.core.case import Analysis, Case
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence, Search
 from repo_doctor.core.report import Finding, Rejection, Suspect
+from repo_doctor.core.untrusted import shortened, without_links
 from repo_doctor.tools.workspace import Workspace
+
+_REJECTED_CHARS = 400
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,9 @@ class Reviewer:
         # What a check found is in the report whatever the engine makes of it.
         omitted = [claim for claim in returned.statements if claim.severity != "info"]
         findings = self._sift([*analysis.claims, *omitted], returned, rejected)
+        for old, new in analysis.replacements:
+            if new in findings and old != new and old not in returned.statements:
+                findings.pop(old, None)
         suspects: dict[tuple[str, str | int], Suspect] = {}
         for finding in self._sift(analysis.suspects, returned, rejected).values():
             suspect = self._suspect(finding)
@@ -41,7 +47,7 @@ class Reviewer:
         return Reviewed(
             tuple(sorted(findings.values(), key=lambda found: ("error", "warning", "info").index(found.severity))),
             tuple(suspects.values())[: case.request.options.top],
-            analysis.question,
+            self._question(analysis.question, case, rejected),
             tuple(dict.fromkeys(rejected)),
             tuple(claim.absence for claim in findings if claim.absence),
         )
@@ -52,9 +58,37 @@ class Reviewer:
             try:
                 accepted[claim] = self._accepted[claim] = self._accepted.get(claim) or self._judge(claim, returned)
             except Refused as refusal:
-                rejected.append(Rejection(claim.text, str(refusal)))
-                self._workspace.observer.event(rejected[-1])
+                rejected.append(self._rejection(claim.text, refusal))
+                continue
+            if claim.patch:
+                accepted[claim] = replace(accepted[claim], patch=self._patch(claim, rejected))
         return accepted
+
+    def _patch(self, claim: Claim, rejected: list[Rejection]) -> str | None:
+        from repo_doctor.agent.reviewer.patches import checked_patch
+
+        try:
+            return checked_patch(claim, self._workspace)
+        except Refused as refusal:
+            rejected.append(self._rejection(f"A fix for {claim.evidence[0].place}.", refusal))
+            return None
+
+    def _question(self, question: str | None, case: Case, rejected: list[Rejection]) -> str | None:
+        if not question:
+            return None
+        from repo_doctor.agent.reviewer.questions import check_question
+
+        try:
+            check_question(question, case, self._workspace)
+        except Refused as refusal:
+            rejected.append(self._rejection(question, refusal))
+            return None
+        return question
+
+    def _rejection(self, text: str, refusal: Refused) -> Rejection:
+        rejection = Rejection(*(shortened(without_links(part), _REJECTED_CHARS) for part in (text, str(refusal))))
+        self._workspace.observer.event(rejection)
+        return rejection
 
     def _judge(self, claim: Claim, returned: Returned) -> Finding:
         computed = claim in returned.statements
@@ -70,7 +104,7 @@ class Reviewer:
         if doubt := self._doubt(replace(claim, evidence=evidence)):
             raise Refused(doubt)
         severity = "warning" if claim.severity == "error" else claim.severity
-        return Finding(claim.kind, severity, claim.text, evidence, "inferred", claim.facts, None, claim.patch)
+        return Finding(claim.kind, severity, without_links(claim.text), evidence, "inferred", claim.facts)
 
     def _suspect(self, finding: Finding) -> Suspect:
         first = finding.evidence[0]

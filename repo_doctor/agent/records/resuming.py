@@ -1,0 +1,54 @@
+"""Takes up an earlier run: to answer its question, or to ask a follow-up."""
+
+import re
+from dataclasses import replace
+
+from repo_doctor.agent.records.reading import Found, Record, records
+from repo_doctor.core.case import Earlier
+from repo_doctor.core.errors import InputError
+from repo_doctor.core.request import Request
+from repo_doctor.repo.repository import Repository
+
+_POINTER = re.compile(
+    r"\b(?:it|there|(?:this|that|the) (?:function|method|class|code|line|one)|th(?:is|at)(?=\W*$| (?:is|was|do|call|use)))\b",
+    re.IGNORECASE,
+)
+_NAMES_CODE = re.compile(r"`|\w[_./]\w|[a-z][A-Z]|\w\(")
+
+
+def resumed(request: Request, repository: Repository) -> tuple[Request, Earlier | None]:
+    if request.follow_up:
+        return _followed_up(request, repository)
+    earlier = None
+    if not request.text.strip():
+        record = next((found for found in records(repository) if found.task in ("locate", "explain")), None)
+        if not record or not record.question or request.task not in (None, record.task):
+            raise InputError("--answer has no question to reply to: the last run did not end with one.")
+        request = replace(request, task=record.task, text=record.text, since=request.since or record.since)
+        earlier = Earlier("", (), (), record.question)
+    if request.task == "locate":
+        # To a bug report, an answer is more of the report.
+        request = replace(request, text=f"{request.text}\n\n{request.options.answer}")
+    return request, earlier
+
+
+def _followed_up(request: Request, repository: Repository) -> tuple[Request, Earlier]:
+    record = next((found for found in records(repository) if _is_a_case(found)), None)
+    if not record:
+        raise InputError("--continue has no case to follow up: no recent run in this repository found anything.")
+    found = [*record.suspects[:1], *record.claims]
+    findings = tuple(dict.fromkeys(f"{item.path}:{item.line} {item.text}" for item in found))
+    earlier = Earlier(record.text, findings, tuple(dict.fromkeys((item.path, item.line) for item in found)))
+    return replace(request, text=_standing_alone(request.text, found[0])), earlier
+
+
+def _is_a_case(record: Record) -> bool:
+    return record.task != "verify" and bool(record.claims or record.suspects)
+
+
+def _standing_alone(text: str, subject: Found) -> str:
+    """Rules have no memory, so "who calls it?" is reworded to name what the last case was about."""
+    name = f"`{subject.symbol}`" if subject.symbol else f"{subject.path}:{subject.line}"
+    if _POINTER.search(text) and "\n" not in text.strip():
+        return _POINTER.sub(lambda _: name, text, count=1)
+    return text if _NAMES_CODE.search(text) else f"{text} ({name})"

@@ -1,0 +1,77 @@
+"""A suggested fix is shown only if it applies and parses. It is tried in memory, and no file is touched."""
+
+import ast
+import difflib
+import warnings
+
+from repo_doctor import languages
+from repo_doctor.agent.reviewer.citations import Refused
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.errors import DoctorError
+from repo_doctor.core.secrets import redact
+from repo_doctor.core.text import split_lines
+from repo_doctor.core.untrusted import links_in
+from repo_doctor.repo.patches import apply_patch
+from repo_doctor.tools.workspace import Workspace
+
+_LONGEST = 20_000
+_NO_LINE_END = "\n\\ No newline at end of file"
+
+
+def checked_patch(claim: Claim, workspace: Workspace) -> str:
+    """The patch written anew from its effect, so that it has context and holds nothing but the edit."""
+    if not claim.patch or len(claim.patch) > _LONGEST:
+        raise Refused("the patch is too long for a suggestion")
+    cited = {lines.path for lines in claim.evidence}
+    try:
+        patched = apply_patch(workspace.snapshot, claim.patch)
+        if stray := [path for path, data in patched.replaced.items() if path not in cited or data is None]:
+            raise Refused(f"the patch must only edit files that its claim cites, and it touches {stray[0]}")
+        edits = [(path, workspace.snapshot.text(path), patched.text(path)) for path in patched.replaced]
+        for path, old, new in edits:
+            _check_edit(path, workspace.index.language(path), old, new)
+    except DoctorError as error:
+        raise Refused(str(error)) from error
+    patch = "".join(_diff(*edit) for edit in edits)
+    if not patch:
+        raise Refused("the patch changes nothing")
+    if redact(patch) != patch:
+        raise Refused("the patch could not be shown without a secret")
+    return patch
+
+
+def _check_edit(path: str, language: str | None, old: str, new: str) -> None:
+    if links_in(new) - links_in(old):
+        raise Refused("the patch adds a link")
+    if language and _syntax_errors(language, new) > _syntax_errors(language, old):
+        raise Refused(f"{path} does not parse after the patch")
+
+
+def _syntax_errors(language: str, text: str) -> int:
+    """A count, since a grammar may already stumble over the file as it is."""
+    errors, nodes = 0, [languages.parse(language, text).root_node]
+    while nodes:
+        node = nodes.pop()
+        errors += node.is_error or node.is_missing
+        nodes += [child for child in node.children if child.has_error]
+    return errors + (language == "python" and not _is_python(text))
+
+
+def _is_python(text: str) -> bool:
+    """The grammar forgives wrong indentation, and Python does not."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def _diff(path: str, old: str, new: str) -> str:
+    sides = [split_lines(old), split_lines(new)]
+    if not old.endswith("\n"):
+        for lines in filter(None, sides):
+            lines[-1] += _NO_LINE_END
+    return "".join(
+        f"{line}\n" for line in difflib.unified_diff(sides[0], sides[1], f"a/{path}", f"b/{path}", lineterm="")
+    )
