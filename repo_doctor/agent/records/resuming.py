@@ -10,7 +10,8 @@ from repo_doctor.core.request import Request
 from repo_doctor.repo.repository import Repository
 
 _POINTER = re.compile(
-    r"\b(?:it|there|(?:this|that|the) (?:function|method|class|code|line|one)|th(?:is|at)(?=\W*$| (?:is|was|do|call|use)))\b",
+    r"\b(?:it|there|(?:this|that|the) (?:function|method|class|code|line|one)"
+    r"|th(?:is|at)(?=\W*$| (?:is|was|do|call|use)))\b",
     re.IGNORECASE,
 )
 _NAMES_CODE = re.compile(r"`|\w[_./]\w|[a-z][A-Z]|\w\(")
