@@ -7,7 +7,11 @@ from typing import Literal
 Role = Literal["source", "test", "example", "docs", "vendored", "generated"]
 
 _CONVENTIONS: tuple[tuple[Role, str], ...] = (
-    ("vendored", r"/(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|extern|node_modules|site-packages|bower_components)/"),
+    (
+        "vendored",
+        r"/(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|extern|externals|node_modules|site-packages|bower_components)/"
+        r"|[.-]\d+\.\d+\.\d+\.(?:js|css)$",
+    ),
     (
         "generated",
         r"^/(?:dist|target|out)/|/(?:dist|generated|__generated__)/|[.-]min\.\w+$|\.bundle\.js$|\.map$|\.pb\.\w+$"
@@ -15,11 +19,14 @@ _CONVENTIONS: tuple[tuple[Role, str], ...] = (
     ),
     (
         "test",
-        r"/(?:tests|__tests__|__mocks__|testdata|test_data|e2e|fixtures)/|^/(?:test|testing|specs?)/|/src/\w*[tT]est/"
+        r"/(?:tests|__tests__|__mocks__|testdata|test_data|e2e|fixtures)/|^/(?:test|testing|specs?)/|/src/(?:test|[a-z]+Test)/"
         r"|^/(?:packages|apps|crates|libs)/[^/]+/(?:test|spec)/|\.Tests?/|/test_[^/]*$|/(?:conftest|tests)\.py$"
         r"|[._-](?:test|spec)\.\w+$|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php)$",
     ),
-    ("example", r"/_?(?:examples?|samples?|demos?|benchmarks?|asv_bench|galleries|tutorials?)/(?!.*\.(?:java|kt)$)"),
+    (
+        "example",
+        r"/_?(?:examples?|samples?|demos?|(?:\w+_)?bench(?:es|marks?)?|galleries|tutorials?)/(?!.*\.(?:java|kt)$)",
+    ),
     ("docs", r"^/(?:docs?|documentation|website)/|\.(?:md|mdx|rst|adoc|txt)$"),
 )
 _PATTERNS = tuple((role, re.compile(pattern)) for role, pattern in _CONVENTIONS)

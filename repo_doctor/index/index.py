@@ -106,11 +106,6 @@ class Index:
             Located(path, found) for path, outline in outlines for found in outline.definitions if found.name in names
         ]
 
-    def skipped(self) -> list[str]:
-        """Why source files that were met could not be parsed, one sentence each."""
-        reasons = self.store.skipped()
-        return [f"{path} {reasons[key]}" for path, key in self._keys.items() if key in reasons] if reasons else []
-
     @cached_property
     def _keys(self) -> dict[str, str]:
         files = self.snapshot.files
@@ -140,7 +135,7 @@ class Index:
             pairs = list(zip(sources, results, strict=True))
             self.store.put((self.key(source.path), source.text, parsed) for source, parsed in pairs if source.storable)
             for source, parsed in pairs:
-                if remember or not source.storable:
+                if remember or parsed.skipped or not source.storable:
                     self._remember(source.path, parsed)
             done += len(sources)
             if len(groups) > 1:
@@ -183,5 +178,5 @@ def _parse_source(source: _Source) -> Parsed:
         try:
             return encode(languages.outline(source.language, source.text))
         except ToolError as error:
-            skipped = f"cannot be parsed: {error}"
+            skipped = f"cannot be parsed. {error}"
     return encode(Outline(source.language, broken=True), skipped)

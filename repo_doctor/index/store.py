@@ -51,9 +51,6 @@ class Store:
     def keys(self) -> set[str]:
         return {key for (key,) in self._database.rows("SELECT key FROM contents")}
 
-    def skipped(self) -> dict[str, str]:
-        return dict(self._database.rows("SELECT key, skipped FROM contents WHERE skipped IS NOT NULL"))
-
     def get(self, key: str) -> Parsed | None:
         query = "SELECT checksum, sections, skipped FROM contents JOIN outlines USING (id) WHERE key = ?"
         for checksum, sections, skipped in self._database.rows(query, (key,)):

@@ -1,0 +1,20 @@
+from repo_doctor.cli.job import RepoOption
+
+
+def command(repo: RepoOption = None) -> None:
+    """Index the whole repository now, so that no later question waits for it.
+
+    \b
+    Example:
+      repo-doctor index
+    """
+    from contextlib import closing
+
+    from repo_doctor.cli.watcher import Watcher, say
+    from repo_doctor.core.text import counted
+    from repo_doctor.index.warming import warm
+    from repo_doctor.repo.repository import open_repository
+
+    with closing(open_repository(repo)) as repository, Watcher() as watcher:
+        sources = warm(repository, watcher, lambda message: say(f"warning: {message}"))
+    print(f"The index is up to date: {counted(sources, 'source file')}.")
