@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
 from repo_doctor.core.case import Outcome
@@ -12,6 +13,7 @@ from repo_doctor.core.plan import Objection, Plan
 from repo_doctor.core.report import Rejection
 from repo_doctor.core.secrets import redact
 from repo_doctor.core.text import counted
+from repo_doctor.core.untrusted import without_links
 from repo_doctor.formats.parts.inert import inert
 
 if TYPE_CHECKING:
@@ -41,22 +43,10 @@ class Watcher(Observer):
         say(message)
 
     def event(self, event: Event) -> None:
-        if not self._verbose:
-            return
-        if isinstance(event, Plan):
-            self._plans += 1
-            say(f"plan {self._plans}")
-            for step in event.steps:
-                say(f"  {step.id} {step.action[:200]}: {step.purpose}")
-        elif isinstance(event, Outcome):
-            lines = sum(item.end_line - item.start_line + 1 for item in event.result.citable) if event.result else 0
-            say(f"  {event.step.id} {event.verdict}: {event.reason or counted(lines, 'line')}")
-        elif isinstance(event, Objection):
-            say(f"  {event.step_id or 'plan'} objection ({event.kind}): {event.reason}")
-        elif isinstance(event, Rejection):
-            say(f"rejected, because {event.reason}: {event.text}")
-        else:
-            say(f"route: {event.task}. {event.reason}")
+        if self._verbose:
+            self._plans += isinstance(event, Plan)
+            for line in _described(event, self._plans):
+                say(without_links(line))
 
     def progress(self, label: str, done: int, total: int) -> None:
         if label != self._label:
@@ -84,3 +74,18 @@ class Watcher(Observer):
         if self._bar:
             self._bar.stop()
         self._label = self._bar = None
+
+
+def _described(event: Event, plans: int) -> Iterator[str]:
+    if isinstance(event, Plan):
+        yield f"plan {plans}"
+        yield from (f"  {step.id} {step.action.removesuffix(' {}')[:200]}: {step.purpose}" for step in event.steps)
+    elif isinstance(event, Outcome):
+        lines = sum(item.end_line - item.start_line + 1 for item in event.result.citable) if event.result else 0
+        yield f"  {event.step.id} {event.verdict}: {event.reason or counted(lines, 'line')}"
+    elif isinstance(event, Objection):
+        yield f"  {event.step_id or 'plan'} objection ({event.kind}): {event.reason}"
+    elif isinstance(event, Rejection):
+        yield f"rejected, because {event.reason}: {event.text}"
+    else:
+        yield f"route: {event.task}. {event.reason}"

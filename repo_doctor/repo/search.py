@@ -64,7 +64,7 @@ def matching_lines(snapshot: Snapshot, patterns: Patterns) -> list[tuple[str, in
     if output is None:
         return list(lines_holding(snapshot, patterns, matching_files(snapshot, patterns)))
     found = ((_path(snapshot, name), int(line)) for name, line in _MATCH.findall(os.fsdecode(output)))
-    return sorted(place for place in found if place[0] in snapshot.files)
+    return sorted({place for place in found if place[0] in snapshot.files})
 
 
 def files_holding(snapshot: Snapshot, patterns: Patterns, paths: Iterable[str]) -> Iterator[str]:
