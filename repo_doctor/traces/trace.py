@@ -1,11 +1,12 @@
 """What a stack trace says, in terms common to all formats. Nothing here has been checked against a repository."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
 class Frame(NamedTuple):
     path: str
-    """As printed, but with forward slashes and no URL scheme. For the JVM, the package's folders and the base name."""
+    """As printed, but with forward slashes and no URL scheme; "" for native code. The JVM's gets its package's folders."""
     line: int
     """0 when the trace gives none."""
     function: str = ""
@@ -49,3 +50,31 @@ class Failure(NamedTuple):
     @property
     def headline(self) -> str:
         return ": ".join(part for part in (self.type, self.message.partition("\n")[0]) if part)
+
+
+def chained(errors: Sequence[Failure]) -> Failure:
+    """The root of a chain that is given root first.
+
+    An inner error's stack often ends where it was caught; its callers are then taken from the error raised there.
+    """
+    root, *wrappers = errors
+    frames = list(root.frames)
+    for wrapper in wrappers:
+        callers = [(frame.path, frame.function) for frame in wrapper.frames]
+        if frames and (catcher := (frames[-1].path, frames[-1].function)) in callers:
+            frames += wrapper.frames[len(callers) - callers[::-1].index(catcher) :]
+    return root._replace(frames=tuple(frames), wrappers=(*root.wrappers, *wrappers))
+
+
+def merged(failures: Iterable[Failure]) -> tuple[Failure, ...]:
+    """One of each failure, with its count and all its tests."""
+    groups: dict[Failure, list[Failure]] = {}
+    for failure in failures:
+        groups.setdefault(failure._replace(message="", wrappers=(), tests=(), count=1), []).append(failure)
+    return tuple(map(combined, groups.values()))
+
+
+def combined(failures: Sequence[Failure]) -> Failure:
+    """The first failure, standing for all."""
+    tests = dict.fromkeys(test for failure in failures for test in failure.tests)
+    return failures[0]._replace(tests=tuple(tests), count=sum(failure.count for failure in failures))

@@ -1,0 +1,60 @@
+"""What the line of a frame should look like, for finding it again when the trace quotes no source."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repo_doctor.analysis.frames.names import name_of
+from repo_doctor.traces import Failure, Frame
+
+_NAMED = (
+    r"""\((?:reading|setting) '([^']+)'\)|property ["'](\w+)["']|(\w+) is not (?:a function|defined|iterable)""",
+    r"""Cannot (?:invoke "[\w.$]*\.(\w+)\(|(?:read|assign) field "(\w+)")""",
+    r"(?:member function|undefined (?:method|function)) (?:[\w\\]+(?:::|\\))?(\w+)\(",
+    r"undefined (?:local variable or )?method [`'](\w+)|uninitialized constant (?:\w+::)*(\w+)",
+    r"has no attribute '(\w+)'|name '(\w+)' is not defined|called `\w+::(unwrap)\(\)`",
+)
+_SYNTAX = (
+    (r"out.?of.?(?:range|bounds)|IndexError|KeyError|KeyNotFound|array key|overflow|method .\[\]", r"[\w)\]]\["),
+    (r"nil map", r"\]\s*(?:[-+*|]?=(?!=)|\+\+)"),
+    (r"(?:by|of) (?:zero|0)|ZeroDivision|DivideByZero", r"[\w)\]]\s*[/%]"),
+    (r"null|nil|None|undefined|SEGV|zero page|after-free", r"[\w)\]!](?:\.|->)[A-Za-z_]|\*\w"),
+    (r"Cast|interface conversion", r"\(\s*[A-Z][\w.<>]*\)\s*\w|\.\(| as "),
+    (r"closed channel", r"<-|close\("),
+    (r"ConcurrentModification|Collection was modified", r"\bfor(?:each)?\b"),
+    (r"with overflow", r"[\w)\]]\s*[-+*]"),
+)
+_THROWS = r"\b(?:throw|raise|panic|fail|assert\w*|expect|unreachable)\b"
+
+
+class Clue(NamedTuple):
+    pattern: str
+    weight: int
+    required: bool = False
+    """The statement that failed cannot be without it."""
+
+
+def clues_for(frame: Frame, callee: Frame | None, failure: Failure | None) -> list[Clue]:
+    """`callee` is the frame that this one called, and `failure` is given for the deepest of the user's frames."""
+    clues = list(_of_error(failure, thrown_here=not callee)) if failure else []
+    called = name_of(callee.function).plain if callee else ""
+    if called and called != name_of(frame.function).plain:
+        clues.append(Clue(rf"(?<!\w){re.escape(called)}\s*[(<]", 4, required=not failure))
+        clues.append(Clue(rf"(?<!\w){re.escape(called)}(?!\w)", 2))
+    return clues
+
+
+def _of_error(failure: Failure, *, thrown_here: bool) -> Iterator[Clue]:
+    for found in filter(None, (re.search(pattern, failure.message) for pattern in _NAMED)):
+        name = next(filter(None, found.groups()))
+        yield Clue(rf"\b{re.escape(name)}\b", 5, required=thrown_here and name.isidentifier())
+    for words, pattern in _SYNTAX:
+        if re.search(words, failure.headline):
+            yield Clue(pattern, 2, required=failure.language in ("go", "rust") and "index out" in failure.message)
+    if thrown_here and (kind := name_of(failure.type).plain):
+        yield Clue(rf"(?=.*{_THROWS}).*\b{re.escape(kind)}\b", 3)
+    words = re.findall(r"[A-Za-z_]\w+", failure.message)[:12]
+    for first, second in zip(words, words[1:], strict=False):
+        yield Clue(rf"\b{first} {second}\b", 2)
+    for name in re.findall(r"""["'`$](?:this\.)?([A-Za-z_]\w*)""", failure.message)[:4]:
+        yield Clue(rf"\b{name}\b", 1)

@@ -1,0 +1,52 @@
+"""Java, Kotlin and the JVM's other languages, with Android's and the test runners' traces."""
+
+import re
+from collections.abc import Iterator
+
+from repo_doctor.traces import scanning
+from repo_doctor.traces.scanning import NUMBER, Hit
+from repo_doctor.traces.trace import Failure, Frame, chained
+
+CLUES = (".java", ".kt", ".scala:", ".groovy:", "(Unknown Source", "(SourceFile")
+FRAME = (
+    r"(?:\bat\s+|(?<![^\s>]))(?:[\w.@-]*+/){0,2}+(?P<function>[\w$]++(?:\.[\w$<>-]++){1,30}+(?: [\w ]{1,120}+)?)\s?\("
+    rf"(?P<path>[\w$-]++\.(?:java|kts?|scala|groovy)|Native\s+Method|Unknown\s+Source|SourceFile)(?::(?P<line>{NUMBER}))?\)"
+)
+_TEST = r"(?:\] |^)([\w.]+(?:\([\w.]*\))?) +(?:-- )?Time elapsed.*<<<|^(\S+ > .*) FAILED"
+
+
+def read(text: str) -> Iterator[Failure]:
+    chain: list[Failure] = []
+    suppressed = False
+    for run in scanning.runs(FRAME, text, lambda hit: "Caused by:" in hit.before or scanning.after_header(hit)):
+        before = run[0].before
+        header = scanning.last_error(before)
+        # The causes of a suppressed error are indented as it is.
+        suppressed = bool(chain) and ("Suppressed:" in header.lead or (suppressed and header.lead[:1].isspace()))
+        if suppressed:
+            continue
+        test = scanning.last_match(_TEST, before)
+        tests = (test[1] or test[2],) if test else ()
+        error = Failure("java", header.type, header.message, tuple(map(_frame, run)), tests=tests)
+        if chain and re.search(r"Caused\s+by:", before):
+            chain.insert(0, error._replace(tests=chain[0].tests))
+        elif chain and "Wrapped by:" in before:
+            chain.append(error)
+        else:
+            if chain:
+                yield chained(chain)
+            chain = [error]
+    if chain:
+        yield chained(chain)
+
+
+def placed(function: str, file: str, line: int) -> Frame:
+    """The JVM prints only a base name; the package says which folder it belongs in."""
+    *package, owner, _ = ["", *function.split(".")] if function.count(".") < 1 else function.split(".")
+    if "." not in file:
+        file = f"{owner.partition('$')[0]}.java"
+    return Frame("/".join([*package, file]), line, function)
+
+
+def _frame(hit: Hit) -> Frame:
+    return placed(hit.match["function"], hit.match["path"], int(hit.match["line"] or 0))

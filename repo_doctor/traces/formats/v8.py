@@ -1,0 +1,70 @@
+"""Stacks as V8 prints them: node, Deno, Chrome, and the test runners that pass them on, such as Jest and Mocha."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from repo_doctor.traces import scanning
+from repo_doctor.traces.scanning import NUMBER, Header, Hit
+from repo_doctor.traces.trace import Failure, Frame, chained
+
+SCRIPT = r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|html)(?:\?[^\s:]*+)?"
+CLUES = ("js:", "ts:", "sx:", ".vue", ".svelte", ".astro:", ".html:", "node:", "js?", "ts?", "sx?")
+_PATH = (
+    r"node:[\w/.-]++|(?:[/.~]|[A-Za-z]:[\\/]|[\w-]++:/)(?:(?! at |\)\s)[^\n]){0,300}?"
+    rf"(?:{SCRIPT}|/[\w-]++(?=:\d+:\d))|[^\s():]{{1,300}}?{SCRIPT}"
+)
+FRAME = (
+    r"\bat\s+(?:async\s+)?(?:(?P<function>(?:new |[gs]et )?[^\s()]{1,200}+)(?: \[as [^\]\n]{1,80}\])?\s+\()?"
+    rf"(?:(?P<path>{_PATH}):(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?\)?|(?<=\()(?:<anonymous>|native|index \d+)\))"
+)
+_CAUSE = r"\[cause\]:|[Cc]aused by:|\[errors\]:"
+_TITLE = r"(?:● |FAIL +\S+ > |✖ |not ok \d+ - )(?!Console|failing tests)(\S.*)"
+_EXCERPT = rf"(?<!\S)(\S{{1,300}}?{SCRIPT}):({NUMBER})\s+(\S.{{0,300}}?)\s+\^+\s"
+
+
+def read(text: str) -> Iterator[Failure]:
+    return failures(scanning.runs(FRAME, text, starts))
+
+
+def starts(hit: Hit) -> bool:
+    return scanning.after_header(hit) or bool(re.search(_TITLE, hit.before))
+
+
+def failures(runs: Iterable[list[Hit]]) -> Iterator[Failure]:
+    chain: list[Failure] = []
+    for run in runs:
+        if chain and not re.search(_CAUSE, run[0].before):
+            yield chained(chain[::-1])._replace(tests=chain[0].tests)
+            chain = []
+        chain.append(_error(run))
+    if chain:
+        yield chained(chain[::-1])._replace(tests=chain[0].tests)
+
+
+def _error(run: list[Hit]) -> Failure:
+    before = run[0].before
+    title = scanning.last_match(_TITLE, before)
+    told = re.sub(r"(?m)^[ >]*+\d*+ ?\|.*", "", before[title.end() :] if title else before)
+    header = scanning.last_error(told)
+    if title and not header.type:
+        header = Header("AssertionError", scanning.message_of(" ".join(" ".join(scanning.filled_lines(told)[:3]).split())))
+    frames = [scanning.frame_of(hit.match) for hit in run]
+    if excerpt := scanning.last_match(_EXCERPT, before):
+        frames = _with_excerpt(frames, Frame(scanning.normal_path(excerpt[1]), int(excerpt[2]), source=excerpt[3]), header)
+    frames[:3] = (_with_listing(frame, before + hit.after) for frame, hit in zip(frames[:3], run, strict=False))
+    tests = (re.sub(r" \([\d.]+ ?ms\)$", "", title[1].strip()),) if title else ()
+    return Failure("javascript", header.type, header.message, tuple(frames), tests=tests)
+
+
+def _with_excerpt(frames: list[Frame], excerpt: Frame, header: Header) -> list[Frame]:
+    """node first shows the line that threw. For a syntax error that is the only place in the program."""
+    for number, frame in enumerate(frames):
+        if frame.line == excerpt.line and frame.path.endswith(excerpt.path):
+            return [*frames[:number], frame._replace(source=excerpt.source), *frames[number + 1 :]]
+    return [excerpt, *frames] if header.type == "SyntaxError" else frames
+
+
+def _with_listing(frame: Frame, around: str) -> Frame:
+    """Test runners show a few numbered lines, with a caret under the failing one."""
+    listed = re.finditer(r"(?m)^[ >]*+(\d++) ?\|(.*)\n *+\| *+\^", around) if "|" in around else ()
+    return next((scanning.quoting(frame, found[2]) for found in listed if found[1] == str(frame.line)), frame)

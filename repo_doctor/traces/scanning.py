@@ -1,0 +1,137 @@
+"""What the formats share. They find frames anywhere in the text, then read the gaps between them.
+
+So none depends on indentation or line ends, and a trace survives being collapsed, double-spaced or interleaved.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from repo_doctor.traces.trace import Frame
+
+NUMBER = r"\d{1,9}+"
+ERROR_ENDINGS = ("Error", "Exception", "Exit", "Interrupt", "Warning", "Group", "Throwable", "Failure", "Fault")
+
+_GAP_CHARS = 8000
+_MESSAGE_CHARS = 600
+_LINES_WITHIN_A_TRACE = 12
+_NAME = r"(?<![\w.$\\\"'`])([A-Za-z_](?:[\w$.\\]|<locals>|::)*+)(?: \[\w+\]| \((?:0x)?[\dA-F]+\))?(?::(?:\s|$)|$)"
+_INTRODUCTION = r"(?:^[\s|]*|(?:Caused by:|\[cause\]:|--->|Uncaught|exception\.|thread \"[^\"]{0,80}\") )$"
+
+
+def path_ending(ending: str) -> str:
+    """A pattern for a path that nothing delimits. Only the folders of an absolute one may hold spaces."""
+    char = r"""[^\s"'`:|<>()\[\],=\\/]"""
+    folders = rf"(?:(?:[A-Za-z]:)?[\\/](?:{char}++(?: \(?{char}++\)?){{0,3}}+[\\/]){{0,40}})?"
+    return rf"""(?<![^\s"'`:|<>()\[\],=])(?P<path>{folders}[^\s"'`:|<>()\[\],=]{{1,300}}+(?:{ending}))"""
+
+
+def extension(*names: str) -> str:
+    """An `ending` for `path_ending`."""
+    return "|".join(rf"(?<=\.{name})" for name in names)
+
+
+class Hit(NamedTuple):
+    """A frame as it was matched, and the text on either side of it up to the next."""
+
+    match: re.Match[str]
+    before: str
+    after: str
+
+
+def hits(pattern: str, text: str) -> Iterator[Hit]:
+    previous, before = None, ""
+    for match in re.finditer(pattern, text, re.MULTILINE):
+        end = previous.end() if previous else 0
+        if previous:
+            yield Hit(previous, before, text[end : min(match.start(), end + _GAP_CHARS)])
+        previous, before = match, text[max(end, match.start() - _GAP_CHARS) : match.start()]
+    if previous:
+        yield Hit(previous, before, text[previous.end() : previous.end() + _GAP_CHARS])
+
+
+def runs(pattern: str, text: str, starts: Callable[[Hit], object]) -> Iterator[list[Hit]]:
+    """The frames of a text, divided into stacks."""
+    run: list[Hit] = []
+    for hit in hits(pattern, text):
+        if run and starts(hit):
+            yield run
+            run = []
+        run.append(hit)
+    if run:
+        yield run
+
+
+def filled_lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if line.strip(" \t|")]
+
+
+def is_long(gap: str) -> bool:
+    return gap.count("\n") > _LINES_WITHIN_A_TRACE and len(filled_lines(gap)) > _LINES_WITHIN_A_TRACE
+
+
+def after_header(hit: Hit) -> bool:
+    """Whether a frame starts a stack, in formats that name the error first."""
+    return not hit.before.isspace() and (is_long(hit.before) or bool(last_error(hit.before).type))
+
+
+class Header(NamedTuple):
+    type: str = ""
+    message: str = ""
+    lead: str = ""
+    """What precedes it on its line."""
+
+
+def error_on(line: str) -> Header:
+    """The first `Type: message` of a line: a type with a usual ending, or any class where an error is expected."""
+    for match in re.finditer(_NAME, line.rstrip()):
+        name, lead = match[1], line[max(match.start() - 200, 0) : match.start()]
+        if lead.endswith(("raise ", "except ", "new ", "as ")):
+            continue
+        usual = name.endswith(ERROR_ENDINGS) and name not in ("Warning", "Failure", "Group", "Exit")
+        if usual or (re.search(r"[a-z][A-Z]|\w(?:\.|::)[A-Z]\w*[a-z]", name) and re.search(_INTRODUCTION, lead)):
+            return Header(name, message_of(line[match.end() :]), lead)
+    return Header()
+
+
+def last_error(gap: str) -> Header:
+    """The error that the frames after this gap belong to."""
+    lines = filled_lines(gap)
+    found = ((number, header) for number in reversed(range(len(lines))) if (header := error_on(lines[number])).type)
+    for number, header in found:
+        if not header.message and lines[number].rstrip().endswith(":") and number + 1 < len(lines):
+            return header._replace(message=message_of(lines[number + 1]))
+        return header
+    return Header()
+
+
+def message_of(text: str) -> str:
+    return text.strip()[:_MESSAGE_CHARS]
+
+
+def last_match(pattern: str, text: str) -> re.Match[str] | None:
+    return next(reversed(list(re.finditer(pattern, text, re.MULTILINE))), None)
+
+
+def frame_of(match: re.Match[str]) -> Frame:
+    """From a match's `path`, `line`, `function` and `column` groups, any of which may be missing."""
+    found = match.groupdict()
+    column = int(found["column"]) if found.get("column") else None
+    return Frame(normal_path(found.get("path") or ""), int(found.get("line") or 0), found.get("function") or "", column)
+
+
+def normal_path(printed: str) -> str:
+    path = printed.strip().replace("\\", "/")
+    if url := re.match(r"[\w+-]{2,}://[^/]*", path):
+        path = unquote(path[url.end() :]).partition("?")[0]
+        if not url[0].startswith("file:"):
+            path = path.rpartition("/./")[2].lstrip("/")
+    return re.sub(r"/(?:\.?/)+", "/", path).removeprefix("./")
+
+
+def quoting(frame: Frame, source: str, below: str = "") -> Frame:
+    """Adds a quoted line, and the part of it that the line below underlines, if their indentation has survived."""
+    marks = re.fullmatch(r"[\s|]*+([~^]+)\s*", below)
+    marked = source[marks.start(1) : marks.end(1)] if marks and source[:1] in " \t|" else ""
+    return frame._replace(source=source.strip().lstrip("| \t")[:_MESSAGE_CHARS], marked=marked.strip())
