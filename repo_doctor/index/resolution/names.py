@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Assignment, Definition, Import, Outline
+from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Assignment, Import
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import linkers
 from repo_doctor.index.resolution.annotations import NOTHING, class_named
@@ -28,8 +28,7 @@ class Names:
 
     def table(self, path: str) -> Table:
         if path not in self._tables:
-            outline = self.index.outline(path) or Outline("", broken=True)
-            self._tables[path] = Table(path, outline, self.linker(path).bound_by)
+            self._tables[path] = Table(self.index, path, self.linker(path).bound_by)
         return self._tables[path]
 
     def linker(self, path: str) -> Linker:
@@ -65,7 +64,7 @@ class Names:
             holder = self.classes.around(path, scope)
             return self.classes.member(holder, name, inherited=True)._replace(bound=True) if holder else UNKNOWN
         if owner:
-            return self.attribute(self.resolve(path, scope, owner), name)
+            return self.attribute(self.resolve(path, scope, owner), name, linker)
         return self._plain(self.table(path), linker, scope, name)
 
     def _plain(self, table: Table, linker: Linker, scope: int, name: str) -> Meaning:
@@ -122,14 +121,14 @@ class Names:
         """What other files get when they ask a module for a name."""
         return self.remembered((module, name), lambda: linker.offered(module, name)).only_if(module.certain)
 
-    def attribute(self, owner: Meaning, name: str) -> Meaning:
+    def attribute(self, owner: Meaning, name: str, linker: Linker) -> Meaning:
         owner = self.value(owner)
         if owner.kind == "missing":
             return owner
         if owner.kind == "external":
             return external(f"{owner.name}.{name}").only_if(owner.certain)
         if owner.module:
-            found = self.offered(owner.module, name, self._linker_of(owner))
+            found = self.offered(owner.module, name, linker)
         elif owner.targets:
             found = either(self.classes.member(target, name) for target in owner.targets)
             found = found._replace(bound=owner.kind == "instance") if found.owner else found
@@ -137,9 +136,12 @@ class Names:
             return UNKNOWN
         return found._replace(via=owner.via + found.via).only_if(owner.certain)
 
-    def _linker_of(self, owner: Meaning) -> Linker:
-        assert owner.module
-        return self.linker(owner.module.files[0] if owner.module.files else owner.via[-1].path if owner.via else "")
+    def called(self, meaning: Meaning) -> Meaning:
+        """What runs when this is called, or is inherited from when it is extended."""
+        held = self.value(meaning)
+        if held.kind == "module" and held.module and (whole := self.linker(held.module.path).whole(held.module)):
+            return self.value(whole._replace(via=held.via + whole.via)).only_if(held.certain)
+        return held
 
     def value(self, meaning: Meaning) -> Meaning:
         """What a variable, field or property holds. Anything else stands for itself."""
@@ -161,14 +163,9 @@ class Names:
         assigned = [*table.assignments.get((first.parent, first.name), ()), *table.attributes.get(first.symbol, ())]
         is_alone = all(each.path == path for each in targets)
         found = self._assigned(path, assigned).only_if(is_alone)
-        if found.kind == "unknown" and first.kind == "variable" and self._has_members(table, first):
+        if first.kind == "variable" and first.symbol in table.owners and not found.targets:
             return Meaning("instance", (targets[0],), certain=len(assigned) <= 1)
         return found
-
-    def _has_members(self, table: Table, variable: Definition) -> bool:
-        """As an object literal has."""
-        position = table.position(variable)
-        return any(each.parent == position for each in table.outline.definitions[position + 1 : position + 2])
 
     def _assigned(self, path: str, assignments: Sequence[Assignment]) -> Meaning:
         if declared := next((each for each in assignments if each.annotation), None):
@@ -187,14 +184,14 @@ class Names:
         if name in _OWN_TYPE:
             owner = self.classes.around(path, scope)
             return Meaning("instance", (owner,), certain=True) if owner else UNKNOWN
-        found = self.value(self.resolve(path, scope, name))
+        found = self.called(self.resolve(path, scope, name))
         if found.kind == "external":
             return UNKNOWN if name.rpartition(".")[2].lower() in ("any", "object") else external(f"{found.name}()")
         classes = tuple(each for each in found.targets if each.definition.kind in CLASSES)
         return Meaning("instance", classes, found.certain) if classes and found.kind == "definition" else UNKNOWN
 
     def _result(self, callee: Meaning) -> Meaning:
-        callee = self.value(callee)
+        callee = self.called(callee)
         if callee.kind == "external":
             return external(f"{callee.name}()").only_if(callee.certain)
         if callee.kind != "definition":
@@ -203,7 +200,9 @@ class Names:
 
     def _returned(self, callee: Located) -> Meaning:
         path, definition = callee
-        if definition.kind in CLASSES:
+        if definition.kind in CLASSES or (
+            definition.name[0].isupper() and definition.symbol in self.table(path).owners
+        ):
             return Meaning("instance", (callee,), certain=True)
         if "constructor" in definition.modifiers and (owner := self.classes.owner(callee)):
             return Meaning("instance", (owner,), certain=True)

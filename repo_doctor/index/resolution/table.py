@@ -1,12 +1,14 @@
 """One file's outline, arranged for looking names up."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
 from repo_doctor.core.outline import TOP_LEVEL, Assignment, Definition, Export, Import, Outline
-from repo_doctor.index.index import Located
+from repo_doctor.index.index import Index, Located
+from repo_doctor.repo.snapshot import Unreadable
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
@@ -24,10 +26,37 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 class Table:
-    def __init__(self, path: str, outline: Outline, bound_by: Callable[[str, Import], str | None]) -> None:
+    def __init__(self, index: Index, path: str, bound_by: Callable[[str, Import], str | None]) -> None:
         self.path = path
-        self.outline = outline
+        self.outline = index.outline(path) or Outline("", broken=True)
+        self._snapshot = index.snapshot
         self._bound_by = bound_by
+        self._matches: dict[str, bool] = {}
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Read only to look for signs of dynamic code, before a name is called missing."""
+        try:
+            return self._snapshot.lines(self.path)
+        except Unreadable:
+            return []
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def text_of(self, definition: Definition) -> str:
+        return "\n".join(self.lines[definition.line - 1 : definition.end_line])
+
+    def matches(self, pattern: str) -> bool:
+        if pattern not in self._matches:
+            self._matches[pattern] = bool(re.search(pattern, self.text))
+        return self._matches[pattern]
+
+    @cached_property
+    def owners(self) -> set[str]:
+        """The symbols that have methods."""
+        return {found.symbol.rpartition(".")[0] for found in self.outline.definitions if found.kind == "method"}
 
     @cached_property
     def by_symbol(self) -> dict[str, list[Definition]]:

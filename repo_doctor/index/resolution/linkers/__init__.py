@@ -7,6 +7,8 @@ from repo_doctor.index.resolution.linkers.linker import Linker
 
 _LINKERS = {
     "python": "python.Python",
+    **dict.fromkeys(("javascript", "typescript", "tsx"), "javascript.JavaScript"),
+    "go": "go.Go",
 }
 
 

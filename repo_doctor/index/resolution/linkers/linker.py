@@ -23,6 +23,8 @@ class Linker:
     """Two classes of one name in one file are two classes, not parts of one."""
     is_typed: ClassVar[bool] = True
     """A variable keeps its declared type, whatever is assigned to it."""
+    sees_all_definitions: ClassVar[bool] = False
+    """A name that is "missing" for certain does not exist, even if it never did. Otherwise a library may hold it."""
 
     def __init__(self, names: "Names") -> None:
         self.names = names
@@ -39,10 +41,18 @@ class Linker:
         module = self.module(path, found)
         if found.name is None or found.name == "*":
             return module
-        return self.names.attribute(module, found.name)
+        return self.names.attribute(module, found.name, self)
 
     def offered(self, module: Module, name: str) -> Meaning:
         return UNKNOWN
+
+    def whole(self, module: Module) -> Meaning | None:
+        """What a module stands for when it is called or extended."""
+        return None
+
+    def module_words(self, path: str) -> list[str]:
+        """An import of the file holds one of these words."""
+        return [path.rpartition("/")[2].partition(".")[0]]
 
     def keyword(self, table: Table, scope: int, name: str) -> Meaning | None:
         """A word with a fixed meaning, which no binding hides."""

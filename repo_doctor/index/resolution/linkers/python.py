@@ -38,6 +38,7 @@ class Python(Linker):
     parent_words = ("super()",)
     class_body_is_scope = True
     is_typed = False
+    sees_all_definitions = True
 
     def __init__(self, names: "Names") -> None:
         super().__init__(names)
@@ -63,7 +64,7 @@ class Python(Linker):
             return self._submodule(meaning.module, found.name) or UNKNOWN
         if meaning.module:
             return self.names.offered(meaning.module, found.name, self)
-        return self.names.attribute(meaning, found.name)
+        return self.names.attribute(meaning, found.name, self)
 
     def offered(self, module: Module, name: str) -> Meaning:
         tables = [self.names.table(path) for path in module.files]
@@ -109,7 +110,7 @@ class Python(Linker):
 
     def _scan_for_made_names(self, path: str) -> frozenset[str]:
         """Names that functions declare global, and "*" if the module may make up others."""
-        text = self.snapshot.text(path)
+        text = self.names.table(path).text
         declared = (name for names in re.findall(r"\bglobal ([\w, ]+)", text) for name in re.findall(r"\w+", names))
         return frozenset({*declared, "*" if _MAKES_NAMES.search(text) else ""})
 
@@ -123,6 +124,9 @@ class Python(Linker):
         if found := starred or (is_package_file(table.path) and self._submodule(module, name)):
             return found
         return Meaning("missing", certain=self._is_closed_module(table, name), module=module, name=name)
+
+    def module_words(self, path: str) -> list[str]:
+        return path.split("/")[-2:-1] if is_package_file(path) else super().module_words(path)
 
     def constructor_name(self, of: Definition) -> str:
         return "__init__"
@@ -140,8 +144,7 @@ class Python(Linker):
             return False
         if any(f"{definition.symbol}.{hook}" in table.by_symbol for hook in ("__getattr__", "__getattribute__")):
             return False
-        lines = self.snapshot.lines(path)[definition.line - 1 : definition.end_line]
-        return not _MAKES_MEMBERS.search("\n".join(lines))
+        return not _MAKES_MEMBERS.search(table.text_of(definition))
 
     def external_has(self, base: str, name: str) -> bool | None:
         module, _, class_name = base.rpartition(".")

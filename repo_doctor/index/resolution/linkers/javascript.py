@@ -1,0 +1,166 @@
+"""JavaScript and TypeScript, with ES modules and CommonJS."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Definition, Export, Import
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution.linkers.linker import Linker
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, either, external, of_module
+from repo_doctor.index.resolution.table import Table
+from repo_doctor.languages.imports import Module
+from repo_doctor.languages.imports.javascript import JavaScriptModules
+from repo_doctor.languages.imports.javascript_globals import GLOBALS
+
+if TYPE_CHECKING:
+    from repo_doctor.index.resolution.names import Names
+
+_WHOLE_MODULE = "="
+_MAKES_EXPORTS = r"[(,] ?(?:module\.)?exports\b(?!\.)|= ?(?:module\.)?exports\b(?! ?=|\.)|\bexport import\b"
+_MAKES_MEMBERS = re.compile(r"\[\w+: ?[\w |]+\] ?:|\(this[,)]|\bthis\[|\bnew Proxy\b|= this;?$", re.MULTILINE)
+# Those of objects, functions and promises, since an outline does not tell a promise from what it gives.
+_UNIVERSAL = frozenset(
+    {"constructor", "hasOwnProperty", "toString", "valueOf", "prototype", "__proto__", "name", "length"}
+    | {"call", "apply", "bind", "then", "catch", "finally"}
+)
+_ERROR_MEMBERS = ("message", "stack", "cause", "captureStackTrace")
+
+
+class JavaScript(Linker):
+    sees_all_definitions = True
+
+    def __init__(self, names: "Names") -> None:
+        super().__init__(names)
+        self._modules = JavaScriptModules(self.snapshot)
+
+    def bound_by(self, path: str, found: Import) -> str | None:
+        return None if found.reexport else found.alias or found.name
+
+    def module(self, path: str, found: Import) -> Meaning:
+        return of_module(self._modules.find(path, found.module), found.module)
+
+    def offered(self, module: Module, name: str) -> Meaning:
+        if not module.files:
+            return UNKNOWN
+        table = self.names.table(module.path)
+        if found := self._own_export(table, name):
+            return found
+        is_closed = self._is_closed_module(table)
+        if name == "default" and not self._is_es_module(table):
+            return of_module(module, name)
+        for star in table.outline.imports:
+            if star.reexport and star.name == "*" and name != "default":
+                found = self.names.attribute(self.module(table.path, star), name, self)
+                if found.kind in ("definition", "instance", "module"):
+                    return found.through(table.path, star.line)
+                is_closed &= found.kind == "missing" and found.certain
+        whole = self.whole(module)
+        if whole and (found := self.names.attribute(whole, name, self)).kind != "missing":
+            return found
+        if not self._is_es_module(table) and name in _UNIVERSAL:
+            return UNKNOWN
+        return Meaning("missing", certain=is_closed, module=module, name=name)
+
+    def _own_export(self, table: Table, name: str) -> Meaning | None:
+        passed_on = [
+            self.names.imported(table.path, each)
+            for each in table.outline.imports
+            if each.reexport and (each.alias or each.name) == name
+        ]
+        if found := passed_on or [self._exported(table, each) for each in table.exports.get(name, ())]:
+            return either(found)
+        if name == "default":
+            marked = [Located(table.path, each) for each in table.outline.definitions if name in each.modifiers]
+        else:
+            is_ambient = table.path.endswith((".d.ts", ".d.mts", ".d.cts"))
+            marked = [
+                each
+                for each in table.defined_in(TOP_LEVEL, name)
+                if is_ambient or {"exported", "default"}.intersection(each.definition.modifiers) == {"exported"}
+            ]
+        return defined(marked) if marked else None
+
+    def _exported(self, table: Table, export: Export) -> Meaning:
+        line = export.line
+        found = self.names.resolve(table.path, TOP_LEVEL, export.value)
+        if found.kind == "unknown" or (found.kind == "missing" and not found.via):
+            found = defined([Located(table.path, Definition(export.name, export.name, "variable", line, line, line))])
+        return found.through(table.path, line)
+
+    def whole(self, module: Module) -> Meaning | None:
+        table = self.names.table(module.path)
+        exports = table.exports.get(_WHOLE_MODULE, ())
+        stars = [each for each in table.outline.imports if each.reexport and each.name == "*"]
+        if exports and stars:
+            passed_on = self.names.remembered(("whole", module), lambda: self._passed_on(table.path, stars[0]))
+            return None if passed_on.kind == "module" else passed_on
+        return either(self._exported(table, each) for each in exports) if exports else None
+
+    def _passed_on(self, path: str, star: Import) -> Meaning:
+        return self.names.called(self.names.imported(path, star))
+
+    def _is_es_module(self, table: Table) -> bool:
+        return table.matches(r"(?m)^export\b(?! ?=)")
+
+    def _is_closed_module(self, table: Table) -> bool:
+        if table.outline.broken or OPAQUE in table.exports or self.whole(Module(table.path, (table.path,))):
+            return False
+        has_exports = self._is_es_module(table) or bool(table.exports) or table.outline.language != "javascript"
+        return has_exports and not table.matches(_MAKES_EXPORTS) and not table.path.endswith(".d.ts")
+
+    def keyword(self, table: Table, scope: int, name: str) -> Meaning | None:
+        if name in ("this", "super"):
+            owner = self.names.classes.around(table.path, scope)
+            if owner and name == "super":
+                return next(iter(self.names.classes.bases(owner)), UNKNOWN)
+            is_static = any("static" in holder.modifiers for _, holder in table.holders(scope))
+            return Meaning("definition" if is_static else "instance", (owner,), certain=True) if owner else UNKNOWN
+        return None
+
+    def ambient(self, table: Table, name: str) -> Meaning:
+        module = Module(table.path, (table.path,))
+        if name == "exports":
+            return of_module(module, name)
+        if name in GLOBALS:
+            return external(name)
+        is_module = bool(table.outline.imports or table.exports) or self._is_es_module(table)
+        return Meaning("missing", certain=is_module and not table.outline.broken, module=module, name=name)
+
+    def constructor_name(self, of: Definition) -> str:
+        return "constructor"
+
+    def is_as_written(self, definition: Definition) -> bool:
+        return not definition.decorators
+
+    def is_closed(self, of: Located) -> bool:
+        path, definition = of
+        table = self.names.table(path)
+        if definition.kind not in ("class", "interface") or table.outline.broken or definition.decorators:
+            return False
+        if len(table.by_symbol.get(definition.symbol, ())) > 1 or table.matches(
+            rf"\b{re.escape(definition.name)}\.prototype\b"
+        ):
+            return False
+        text = table.text_of(definition)
+        extends_expression = not definition.bases and " extends " in text.partition("{")[0].rpartition(">")[2]
+        return not extends_expression and not _MAKES_MEMBERS.search(text)
+
+    def external_has(self, base: str, name: str) -> bool | None:
+        return name in _ERROR_MEMBERS if base in ("Error", "TypeError", "RangeError") else None
+
+    def is_universal_member(self, name: str) -> bool:
+        return name in _UNIVERSAL
+
+    def files_renaming(self, target: Located) -> Sequence[str]:
+        exports = self.names.table(target.path).outline.exports
+        is_nameless = any(
+            each.name in ("default", _WHOLE_MODULE) and each.value == target.definition.name for each in exports
+        )
+        if is_nameless or "default" in target.definition.modifiers:
+            return self.names.index.files_mentioning(*self.module_words(target.path))
+        return ()
+
+    def module_words(self, path: str) -> list[str]:
+        words = super().module_words(path)
+        return [*path.split("/")[-2:-1], *words] if words == ["index"] else words
