@@ -1,0 +1,188 @@
+"""Finds uses by searching the text for a name, then reading the syntax tree only there."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from itertools import accumulate
+from typing import ClassVar, NamedTuple
+
+from tree_sitter import Node
+
+from repo_doctor import languages
+from repo_doctor.core.outline import OPAQUE
+from repo_doctor.languages.expressions import Expressions, last_line_of, line_of
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Use
+from repo_doctor.languages.uses.walk import Step, leaves_at
+
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
+_MOST_HOPS = 3
+_MOST_BINDINGS = 8
+_UNKNOWN_VALUE = Binding("value", 0)
+
+
+class Binder(NamedTuple):
+    """A name in the place that binds it."""
+
+    scope: Step
+    binding: Binding
+    value: Step | None = None
+    visible_from: int = 0
+
+
+class UseFinder(Expressions):
+    identifiers: ClassVar[frozenset[str]]
+    scopes: ClassVar[frozenset[str]]
+    brackets: ClassVar[frozenset[str]] = frozenset({"parenthesized_expression"})
+    fates: ClassVar[Mapping[tuple[str, str | None], Fate]] = {}
+    """By the parent's type and the field in it."""
+    keepers: ClassVar[Mapping[tuple[str, str | None], str]] = {}
+    """Where a value is assigned, and the field of the target."""
+
+    def __init__(self, language: str, text: str) -> None:
+        super().__init__(text.encode(errors="replace"))
+        self.language = language
+        root = languages.parse(language, text).root_node
+        self._root = Step(root, root.type, None, None)
+        self._binders: dict[tuple[int, str], dict[int, list[Binder]]] = {}
+
+    def named(self, names: Collection[str]) -> list[Use]:
+        """Uses whose last name is one of these."""
+        wanted = {name.lstrip("#").encode() for name in names}
+        offsets = [word.start() for word in _WORD.finditer(self.source) if word[0] in wanted]
+        return [use for use in self._uses(leaves_at(self._root, offsets)) if use.is_absolute or use.name in names]
+
+    def on_lines(self, lines: Iterable[int]) -> list[Use]:
+        """Also the calls that span one of the lines."""
+        offsets = self._words_on(lines)
+        callees = set()
+        for leaf in leaves_at(self._root, self._starts_of(lines)):
+            for step in leaf.outward():
+                if step.type in self.invocations and (callee := self.callee(step.node)):
+                    callees.add((self.split(callee)[1] or callee).start_byte)
+        return self._uses(leaves_at(self._root, sorted({*offsets, *callees})))
+
+    def binds(self, name: str) -> bool:
+        """Whether the file binds a name at its top level, in any way."""
+        return self._root.node.id in self._binders_in(self._root, name)
+
+    def expects_failure(self, line: int) -> bool:
+        leaf = next(leaves_at(self._root, self._words_on([line])), None)
+        return leaf is not None and self.is_expected_to_fail(leaf)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+
+    def _spans(self, lines: Iterable[int]) -> list[list[int]]:
+        return [self._line_starts[line - 1 : line + 1] for line in sorted(lines) if 0 < line < len(self._line_starts)]
+
+    def _words_on(self, lines: Iterable[int]) -> list[int]:
+        return [word.start() for start, end in self._spans(lines) for word in _WORD.finditer(self.source, start, end)]
+
+    def _starts_of(self, lines: Iterable[int]) -> list[int]:
+        return [end - 1 - len(self.source[start : end - 1].lstrip()) for start, end in self._spans(lines)]
+
+    def _uses(self, leaves: Iterable[Step]) -> list[Use]:
+        found = (self._use(leaf) if leaf.type in self.identifiers else self.use_in_text(leaf) for leaf in leaves)
+        return [use for use in found if use]
+
+    def _use(self, leaf: Step) -> Use | None:
+        is_member = leaf.parent.type in self.members and self.split(leaf.parent.node)[1] == leaf.node
+        whole = leaf.parent if is_member else leaf
+        dotted = self.spelled(whole)
+        if not dotted or dotted.startswith(OPAQUE) or (not is_member and self.binder(leaf)):
+            return None
+        value, arguments = whole.out_of(self.brackets), None
+        if value.parent.type in self.invocations and self.callee(value.parent.node) == value.node:
+            arguments = self.arguments(value.parent)
+            value = value.parent.out_of(self.brackets)
+        target = self.keepers.get(value.place)
+        return Use(
+            line_of(leaf.node),
+            self.chain(dotted, whole),
+            "type" if self.is_type(leaf) else "code",
+            arguments=arguments,
+            end_line=last_line_of(value.node),
+            fate="kept" if target else self.fate(value),
+            kept_as=self.text(value.parent.node.child_by_field_name(target)) if target else "",
+            is_expected_to_fail=self.is_expected_to_fail(value),
+        )
+
+    def chain(self, dotted: str, at: Step, hops: int = 0) -> Chain:
+        name = dotted.partition(".")[0].partition("(")[0]
+        scopes = self.visible_scopes(at)
+        for scope in scopes:
+            binders = self._binders_in(scopes[-1], name).get(scope.node.id, ())
+            if visible := self.deciding(name, [each for each in binders if each.visible_from <= at.node.start_byte]):
+                if len(visible) > _MOST_BINDINGS:
+                    return Chain(dotted, (_UNKNOWN_VALUE,))
+                return Chain(dotted, tuple(self._with_value(each, hops) for each in visible))
+        return Chain(dotted)
+
+    def _with_value(self, binder: Binder, hops: int) -> Binding:
+        if not binder.value or hops >= _MOST_HOPS or (dotted := self.dotted(binder.value.node)) == OPAQUE:
+            return binder.binding
+        return binder.binding._replace(value=self.chain(dotted, binder.value, hops + 1))
+
+    def _binders_in(self, outer: Step, name: str) -> dict[int, list[Binder]]:
+        """By the node of the scope that they bind in."""
+        key = outer.node.id, name
+        if key not in self._binders:
+            found = self._binders[key] = {}
+            for leaf in leaves_at(outer, self._offsets_of(name.encode(), *outer.node.byte_range)):
+                is_name = leaf.type in self.identifiers and self.text(leaf.node) == name
+                if is_name and (binder := self.binder(leaf)):
+                    found.setdefault(binder.scope.node.id, []).append(binder)
+        return self._binders[key]
+
+    def _offsets_of(self, word: bytes, start: int, end: int) -> list[int]:
+        found = []
+        while (start := self.source.find(word, start, end)) >= 0:
+            after = start + len(word)
+            if not self.source[start - 1 : start].isalnum() and not self.source[after : after + 1].isalnum():
+                found.append(start)
+            start = after + 1
+        return found
+
+    def scope_around(self, step: Step, types: Collection[str] = ()) -> Step:
+        return next((each for each in step.parent.outward() if each.type in (types or self.scopes)), self._root)
+
+    @staticmethod
+    def beside(step: Step, node: Node | None) -> Step | None:
+        """A step for another node that lies in the same scopes."""
+        return Step(node, node.type, None, step.up) if node else None
+
+    def callee(self, call: Node) -> Node | None:
+        field = self.invocations[call.type]
+        return call.child_by_field_name(field) if isinstance(field, str) else None
+
+    def visible_scopes(self, at: Step) -> list[Step]:
+        """Innermost first, without the file's."""
+        return [step for step in at.outward() if step.type in self.scopes]
+
+    def deciding(self, name: str, binders: list[Binder]) -> list[Binder]:
+        """Of the bindings of a name in one scope, those that say what it holds."""
+        return binders
+
+    def spelled(self, whole: Step) -> str | None:
+        """The chain that a name or member reads, or `None` if it reads nothing."""
+        owner, name = self.split(whole.node)
+        return f"{self.dotted(owner)}.{self.text(name)}" if owner else self.text(name)
+
+    def fate(self, value: Step) -> Fate:
+        return self.fates.get(value.place, "passed")
+
+    def binder(self, leaf: Step) -> Binder | None:
+        raise NotImplementedError
+
+    def arguments(self, call: Step) -> Arguments | None:
+        raise NotImplementedError
+
+    def is_type(self, leaf: Step) -> bool:
+        return False
+
+    def is_expected_to_fail(self, step: Step) -> bool:
+        return False
+
+    def use_in_text(self, leaf: Step) -> Use | None:
+        return None

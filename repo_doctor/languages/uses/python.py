@@ -1,0 +1,160 @@
+"""Python."""
+
+import re
+
+from repo_doctor.core.outline import OPAQUE
+from repo_doctor.languages.expressions import first_of_type, line_of, of_type, part, parts
+from repo_doctor.languages.uses.finder import Binder, UseFinder
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Use
+from repo_doctor.languages.uses.walk import Step
+
+_FUNCTIONS = frozenset({"function_definition", "lambda"})
+_BLOCKS = _FUNCTIONS | {"class_definition"}
+_COMPREHENSIONS = {"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"}
+_PATTERNS = frozenset(
+    {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern", "tuple", "list"}
+    | {"as_pattern_target", "parenthesized_expression", "list_splat"}
+)
+_TARGETS = frozenset(
+    {("assignment", "left"), ("augmented_assignment", "left"), ("for_statement", "left"), ("for_in_clause", "left")}
+    | {("as_pattern", "alias"), ("named_expression", "name"), ("except_clause", "alias")}
+)
+_PARAMETERS = frozenset(
+    {("parameters", None), ("lambda_parameters", None), ("typed_parameter", None)}
+    | {("default_parameter", "name"), ("typed_default_parameter", "name")}
+)
+_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+_LOOKUP_ERRORS = re.compile(r"\b(?:Import|ModuleNotFound|Attribute|Name|Type|UnboundLocal)Error\b|^except ?:")
+_EXPECTS_ERROR = re.compile(r"(?i)raises\w*\(|suppress\(")
+_PROBE = re.compile(r"\b(?:hasattr|version_info|PY[23]\w*|locals|globals|dir)\b|^(?:False|0)$")
+_DOTTED = re.compile(r"[^\W\d]\w*(?:[.:][^\W\d]\w*)*")
+_PATCHES = re.compile(r"(?:^|\.)patch(?:\.object)?$|monkeypatch\.(?:set|del)attr$")
+
+
+class PythonUses(UseFinder):
+    identifiers = frozenset({"identifier"})
+    scopes = _BLOCKS | _COMPREHENSIONS
+    members = {"attribute": ("object", "attribute")}
+    invocations = {"call": "function"}
+    wrappers = {"parenthesized_expression": 0, "await": 0}
+    keepers = {("assignment", "right"): "left"}
+    fates = {
+        ("await", None): "awaited",
+        ("expression_statement", None): "dropped",
+        **dict.fromkeys((("attribute", "object"), ("subscript", "value"), ("call", "function")), "used"),
+        **dict.fromkeys((("binary_operator", "left"), ("binary_operator", "right"), ("list_splat", None)), "used"),
+        **dict.fromkeys((("for_statement", "right"), ("for_in_clause", "right"), ("dictionary_splat", None)), "used"),
+        **dict.fromkeys(
+            (("comparison_operator", None), ("not_operator", "argument"), ("assert_statement", None)), "tested"
+        ),
+        **dict.fromkeys(((kind, "condition") for kind in ("if_statement", "elif_clause", "while_statement")), "tested"),
+    }
+
+    def visible_scopes(self, at: Step) -> list[Step]:
+        found: list[Step] = []
+        for step in at.outward():
+            # Defaults, annotations and bases are evaluated outside; a class body is not seen from its methods.
+            scope = step.parent
+            is_seen = scope.type != "class_definition" or not any(each.type in _BLOCKS for each in found)
+            if scope.type in _COMPREHENSIONS or (scope.type in _BLOCKS and step.field == "body" and is_seen):
+                found.append(scope)
+        return found
+
+    def binder(self, leaf: Step) -> Binder | None:
+        line, whole = line_of(leaf.node), leaf.out_of(_PATTERNS)
+        if whole.place in _PARAMETERS:
+            function = self.scope_around(leaf, _FUNCTIONS)
+            annotation = self.annotation(part(leaf.parent.node, "type")) if whole is leaf else None
+            return Binder(function, Binding("parameter", line_of(function.node), annotation))
+        if whole.place in _TARGETS:
+            is_walrus = whole.parent.type == "named_expression"
+            binder = Binder(self.scope_around(leaf, _BLOCKS if is_walrus else ()), Binding("value", line))
+            if leaf.place != ("assignment", "left") and not is_walrus:
+                return binder
+            statement = leaf.parent.node
+            value = self.beside(leaf, part(statement, "value" if is_walrus else "right"))
+            return Binder(binder.scope, Binding("value", line, self.annotation(part(statement, "type"))), value)
+        if leaf.field == "name" and leaf.parent.type in _BLOCKS:
+            return Binder(self.scope_around(leaf.parent), Binding("declaration", line))
+        if (named := leaf.out_of(("dotted_name", "aliased_import"))).parent.type in _IMPORTS:
+            is_bound = named.field == "name" and (leaf.field == "alias" or named.type == "dotted_name")
+            is_first = leaf.field == "alias" or leaf.node.start_byte == named.node.start_byte
+            return Binder(self.scope_around(leaf), Binding("declaration", line)) if is_bound and is_first else None
+        return self._rare_binder(leaf)
+
+    def _rare_binder(self, leaf: Step) -> Binder | None:
+        unknown = Binding("value", line_of(leaf.node))
+        if leaf.parent.type in ("global_statement", "nonlocal_statement"):
+            return Binder(self.scope_around(leaf), unknown)
+        pattern = leaf.out_of(("dotted_name", "splat_pattern", "as_pattern", "union_pattern", "keyword_pattern"))
+        is_captured = leaf.parent.type != "dotted_name" or leaf.parent.node.named_child_count == 1
+        if is_captured and pattern.parent.type in ("case_pattern", "dict_pattern"):
+            return Binder(self.scope_around(leaf), unknown)
+        declared = leaf.out_of(("type", "type_parameter", "generic_type", "constrained_type", "splat_type"))
+        if declared.field == "type_parameters" or declared.place == ("type_alias_statement", "left"):
+            # Type parameters are also seen by the signature, so they are put in the scope around it.
+            return Binder(self.scope_around(declared.parent), unknown)
+        return None
+
+    def spelled(self, whole: Step) -> str | None:
+        is_label = whole.place == ("keyword_argument", "name") or whole.parent.type in ("dotted_name", "member_type")
+        is_written = whole.out_of(_PATTERNS).place in _TARGETS and whole.parent.type != "augmented_assignment"
+        return None if is_label or is_written else super().spelled(whole)
+
+    def arguments(self, call: Step) -> Arguments:
+        listed = part(call.node, "arguments")
+        if listed and listed.type == "generator_expression":
+            return Arguments(1)
+        kinds = [each.type for each in parts(listed)]
+        keywords = tuple(self.text(part(each, "name")) for each in of_type(listed, "keyword_argument"))
+        count = sum(kind not in ("keyword_argument", "list_splat", "dictionary_splat") for kind in kinds)
+        is_spread = any(
+            self.source.startswith(b"*", each.start_byte) for each in parts(listed) if each.type != "dictionary_splat"
+        )
+        return Arguments(count, keywords, is_spread, "dictionary_splat" in kinds)
+
+    def fate(self, value: Step) -> Fate:
+        if value.parent.type in ("for_statement", "for_in_clause") and first_of_type(value.parent.node, "async"):
+            return "awaited"
+        # The grammar reads `await a ** b` and the like with the wrong precedence.
+        return "awaited" if value.parent.parent.type == "await" and value.field == "left" else super().fate(value)
+
+    def is_type(self, leaf: Step) -> bool:
+        return any(step.type == "type" for step in leaf.outward())
+
+    def is_expected_to_fail(self, step: Step) -> bool:
+        for inner in step.outward():
+            kind, outer = inner.parent.type, inner.parent.node
+            if kind == "try_statement" and inner.field == "body":
+                heads = (self.text(each).partition(":")[0] + ":" for each in of_type(outer, "except_clause"))
+                if any(map(_LOOKUP_ERRORS.search, heads)):
+                    return True
+            elif kind == "with_statement" and inner.field == "body":
+                if _EXPECTS_ERROR.search(self.text(first_of_type(outer, "with_clause"))):
+                    return True
+            elif kind == "if_statement" and _PROBE.search(self.text(part(outer, "condition"))):
+                return True
+            elif kind == "call" and inner.field == "arguments":
+                if _EXPECTS_ERROR.search(f"{self.text(part(outer, 'function'))}("):
+                    return True
+        return False
+
+    def use_in_text(self, leaf: Step) -> Use | None:
+        string = leaf.parent
+        if leaf.type != "string_content" or string.node.child_count != 3 or string.parent.type == "concatenated_string":
+            return None
+        written, line = self.text(leaf.node), line_of(leaf.node)
+        if not _DOTTED.fullmatch(written):
+            return None
+        written = written.replace(":", ".")
+        expected = self.is_expected_to_fail(leaf)
+        if string.parent.type == "argument_list" and _PATCHES.search(self.dotted(part(string.parent.parent.node, 0))):
+            given = parts(string.parent.node)
+            expected |= any(re.match("(?:create|raising) ?=", self.text(each)) for each in given)
+            if given[0] == string.node and "." in written:
+                return Use(line, Chain(written), "patched", is_absolute=True, is_expected_to_fail=expected)
+            if given[1:2] == [string.node] and "." not in written and (owner := self.dotted(given[0])) != OPAQUE:
+                return Use(line, self.chain(f"{owner}.{written}", string), "patched", is_expected_to_fail=expected)
+        if "." not in written:
+            return None
+        return Use(line, Chain(written), "text", is_absolute=True, is_expected_to_fail=expected)

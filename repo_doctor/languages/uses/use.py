@@ -1,0 +1,56 @@
+"""What is known about one use of a name."""
+
+from typing import Literal, NamedTuple
+
+Fate = Literal["awaited", "dropped", "used", "tested", "kept", "passed"]
+"""What becomes of a value. "used" needs the value itself, as reading a member of it does; "tested" is a condition."""
+
+
+class Binding(NamedTuple):
+    """One place where a local name gets its value."""
+
+    kind: Literal["parameter", "declaration", "value"]
+    """A "declaration" is a function, class or import, which the outline also has."""
+    line: int
+    """For a parameter, that of its function."""
+    annotation: str | None = None
+    value: "Chain | None" = None
+
+
+class Chain(NamedTuple):
+    dotted: str
+    """As outlines spell it: `a.b` or `a().b`."""
+    bindings: tuple[Binding, ...] = ()
+    """Of the first name. Empty if that is not local."""
+
+
+class Arguments(NamedTuple):
+    positional: int
+    keywords: tuple[str, ...] = ()
+    more_positional: bool = False
+    """A list is spread."""
+    more_keywords: bool = False
+    results: int | None = None
+    """How many values the caller takes, in a language where that must match."""
+
+
+class Use(NamedTuple):
+    line: int
+    """Where the last name of the chain is."""
+    chain: Chain
+    form: Literal["code", "type", "patched", "text"] = "code"
+    """"patched" is a name in a string that a mock replaces; "text" is any other string that spells a dotted name."""
+    is_absolute: bool = False
+    """The chain starts with a module's full name, not with a name of this file."""
+    arguments: Arguments | None = None
+    """`None` unless it is called."""
+    end_line: int = 0
+    """Of the call."""
+    fate: Fate = "passed"
+    """Of the call's result, or else of the value."""
+    kept_as: str = ""
+    is_expected_to_fail: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.chain.dotted.rpartition(".")[2]
