@@ -10,7 +10,9 @@ from repo_doctor.traces.trace import Failure, Frame, chained
 Value = TypeVar("Value", str, int, list[Any], dict[str, Any])
 
 _LANGUAGES = {"py": "python", "java": "java", "kt": "java", "cs": "csharp", "go": "go", "rs": "rust", "rb": "ruby"}
-_LANGUAGES |= {"php": "php", "c": "c", "cpp": "c"} | dict.fromkeys(("js", "mjs", "cjs", "jsx", "ts", "tsx"), "javascript")
+_LANGUAGES |= {"php": "php", "c": "c", "cpp": "c"} | dict.fromkeys(
+    ("js", "mjs", "cjs", "jsx", "ts", "tsx"), "javascript"
+)
 
 
 def read(record: Any) -> Iterator[Failure]:
@@ -21,7 +23,9 @@ def read(record: Any) -> Iterator[Failure]:
         errors = [_error(item) for item in items if isinstance(item, dict)] if isinstance(value, list) else []
         if any(error.frames for error in errors):
             # structlog lists the outermost error first, and Sentry the root.
-            yield chained(errors[::-1] if any(isinstance(item, dict) and "exc_type" in item for item in items) else errors)
+            yield chained(
+                errors[::-1] if any(isinstance(item, dict) and "exc_type" in item for item in items) else errors
+            )
         else:
             pending += reversed(items)
 
@@ -40,7 +44,9 @@ def _frame(record: dict[str, Any]) -> Frame:
     function, module = _field(record, str, "function", "name").strip("?"), _field(record, str, "module")
     if module and "/" not in path and path.endswith((".java", ".kt")):
         return jvm.placed(f"{module}.{function}", path, line)
-    context = (row[1] for row in _field(record, list, "context") if isinstance(row, list) and len(row) == 2 and row[0] == line)
+    context = (
+        row[1] for row in _field(record, list, "context") if isinstance(row, list) and len(row) == 2 and row[0] == line
+    )
     source = _field(record, str, "context_line", "line") or str(next(context, ""))
     column = max(_field(record, int, "colno", "colNo"), 0) or None
     return scanning.quoting(Frame(scanning.normal_path(path), line, function, column), source)

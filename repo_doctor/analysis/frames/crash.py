@@ -20,6 +20,8 @@ class Site:
     """Counts from 1. Kept only where the line is as the trace had it."""
     exact: bool = True
     """False when the function was found, but which of its lines is a guess."""
+    compiled: bool = False
+    """The frame lies in the JavaScript built from this file."""
 
     @property
     def moved(self) -> bool:

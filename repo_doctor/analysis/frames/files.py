@@ -50,6 +50,13 @@ def is_foreign(path: str) -> bool:
     return bool(re.search(_RUNTIME, path)) or any(re.match(known, path) for known in (_PYTHON_PACKAGE, *_PACKAGES))
 
 
+def provider(path: str) -> str | None:
+    """The name of the installed package that a path lies in."""
+    found = next(filter(None, (re.match(known, path) for known in _PACKAGES)), None)
+    python = re.match(_PYTHON_PACKAGE, path)
+    return found[1] if found else python[1].partition("/")[0].removesuffix(".py") if python else None
+
+
 class Files:
     def __init__(self, index: Index) -> None:
         self._snapshot = index.snapshot

@@ -32,7 +32,9 @@ class Fit:
     def functions(self) -> list[Definition]:
         """The definitions that the frame may name."""
         definitions = self.outline.definitions if self.outline and self.name.plain else ()
-        named = [found for found in definitions if found.name == self.name.plain and "declaration" not in found.modifiers]
+        named = [
+            found for found in definitions if found.name == self.name.plain and "declaration" not in found.modifiers
+        ]
         if self.frame.function.startswith(("Object.", "Module.")) and self.name.plain in self._stated_text:
             return []  # Through a source map, V8 may name a frame after what it calls.
         owned = [found for found in named if found.symbol.split(".")[-2:-1] == list(self.name.qualifiers[-1:])]
@@ -69,7 +71,9 @@ class Fit:
         if self.quoted_at:
             points += 3 if len(set(re.findall(r"\w+", self.frame.source))) >= _WORDS_OF_A_DISTINCTIVE_LINE else 1
         if self.functions and self.name.plain.lower() != "main":
-            owner = any(name in found.symbol.split(".")[:-1] for found in self.functions for name in self.name.qualifiers)
+            owner = any(
+                name in found.symbol.split(".")[:-1] for found in self.functions for name in self.name.qualifiers
+            )
             points += 1 + (self.name.is_distinctive or owner) + any(map(self._holds_stated, self.functions))
             points -= bool(self.frame.source and not self.quoted_at)
         return points
@@ -119,7 +123,9 @@ class Fit:
         """The lines where the frame may lie, in order: the code of its function, or else of the file."""
         spans = [(found.line + (found.line < found.end_line), found.end_line) for found in self.functions]
         numbers = (number for start, end in spans or [(1, len(self.lines))] for number in range(start, end + 1))
-        code = (number for number in numbers if number <= len(self.lines) and not re.match(_NO_CODE, self.lines[number - 1]))
+        code = (
+            number for number in numbers if number <= len(self.lines) and not re.match(_NO_CODE, self.lines[number - 1])
+        )
         heads = (found.line for found in self.functions if found.line == self.frame.line)
         return dict.fromkeys([*(number for number in code if re.search(r"\w", self.lines[number - 1])), *heads])
 
@@ -145,7 +151,9 @@ class Fit:
 
     def _statement(self) -> Sequence[str]:
         def joins(upper: int) -> bool:
-            return self.lines[upper - 1].rstrip().endswith(_CONTINUES) or self.lines[upper].lstrip().startswith((".", ")", "->"))
+            return self.lines[upper - 1].rstrip().endswith(_CONTINUES) or self.lines[upper].lstrip().startswith(
+                (".", ")", "->")
+            )
 
         first = last = self.frame.line
         while first > max(1, self.frame.line - _LONGEST_STATEMENT) and joins(first - 1):

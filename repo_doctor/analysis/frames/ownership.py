@@ -42,7 +42,9 @@ class Ownership:
         root = fits[0].file.roots[0]
         matched = {fit.frame.path for fit in fits}
         tops = {_top_folder(path) for path in matched}
-        under = (frame for frame in frames if (frame.path.startswith(root) if root else _top_folder(frame.path) in tops))
+        under = (
+            frame for frame in frames if (frame.path.startswith(root) if root else _top_folder(frame.path) in tops)
+        )
         missing = {frame.path for frame in under if frame.path not in matched and not self._is_proved(frame)}
         against = len(missing) + len({(fit.frame.path, fit.name) for fit in fits if fit.is_contradicted})
         proofs = {(fit.frame.path, fit.name): fit.proof for fit in fits}.values()
@@ -108,7 +110,15 @@ def _rank(fit: Fit, declared: bool) -> tuple[object, ...]:
     file = fit.file
     role = role_of(file.path)
     is_exact = file.is_whole and not file.compiled and not fit.is_contradicted
-    return declared, role != "generated", fit.proof > 1, file.shared + is_exact, fit.proof, not fit.is_displaced, role == "source"
+    return (
+        declared,
+        role != "generated",
+        fit.proof > 1,
+        file.shared + is_exact,
+        fit.proof,
+        not fit.is_displaced,
+        role == "source",
+    )
 
 
 def _top_folder(path: str) -> str:

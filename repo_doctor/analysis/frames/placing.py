@@ -18,7 +18,11 @@ def crash_of(index: Index, failure: Failure) -> Crash | None:
     stacks = [error.frames[:_DEEPEST_FRAMES] for error in errors]
     further = [stack.frames[:_DEEPEST_FRAMES] for stack in failure.stacks]
     own = index.service(Ownership).own([frame for stack in (*stacks, *further) for frame in stack], failure)
-    placed = [(error, stack, sites) for error, stack in zip(errors, stacks, strict=True) if (sites := _sites(stack, own, error))]
+    placed = [
+        (error, stack, sites)
+        for error, stack in zip(errors, stacks, strict=True)
+        if (sites := _sites(stack, own, error))
+    ]
     if not placed:
         return None
     (_, stack, sites), *wrappers = placed
@@ -69,4 +73,5 @@ def _site(fit: Fit, line: int, exact: bool) -> Site:
     column = frame.column if line == frame.line and not fit.file.compiled else None
     if frame.marked and text.count(frame.marked) == 1:
         column = text.index(frame.marked) + 1
-    return Site(fit.file.path, line, fit.outline.enclosing(line) if fit.outline else None, frame, column, exact)
+    definition = fit.outline.enclosing(line) if fit.outline else None
+    return Site(fit.file.path, line, definition, frame, column, exact, fit.file.compiled)

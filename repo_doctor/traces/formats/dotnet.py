@@ -21,7 +21,9 @@ def read(text: str) -> Iterator[Failure]:
     chain: list[Failure] = []
     named: list[scanning.Header] = []
     tests: tuple[str, ...] = ()
-    for run in scanning.runs(FRAME, text, lambda hit: re.search(_END_OF_INNER, hit.before) or scanning.after_header(hit)):
+    for run in scanning.runs(
+        FRAME, text, lambda hit: re.search(_END_OF_INNER, hit.before) or scanning.after_header(hit)
+    ):
         before = run[0].before
         if not chain or not re.search(_END_OF_INNER, before) or scanning.last_error(before).type:
             if chain:

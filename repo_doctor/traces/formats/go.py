@@ -11,7 +11,9 @@ CLUES = (".go:",)
 FRAME = scanning.path_ending(scanning.extension("go")) + rf":(?P<line>{NUMBER})(?![:\w])(?: \+0x[\da-f]++)?"
 _CALL = r"(?<!\S)(created by\s+)?(panic|[^\s.(]*+\.\S*?)(?:\([^()]*+\))?(?: in goroutine \d+)?\s*\Z"
 _HEADER = r"\b(panic|fatal error)(?: serving \S+| recovered)?:\s+(.*)|WARNING: (DATA RACE)"
-_STACK = r"goroutine\s+\d+\s+(?:[\w=]+ )*\[([^\]\n]*)\]:|runtime stack:|(Previous|created at:)|by (?:main )?goroutine[ \d]*:"
+_STACK = (
+    r"goroutine\s+\d+\s+(?:[\w=]+ )*\[([^\]\n]*)\]:|runtime stack:|(Previous|created at:)|by (?:main )?goroutine[ \d]*:"
+)
 
 
 def read(text: str) -> Iterator[Failure]:

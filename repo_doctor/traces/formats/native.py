@@ -38,7 +38,9 @@ def read(text: str) -> Iterator[Failure]:
         if header or not failure:
             if failure:
                 yield failure
-            failure = Failure("c", header[1], _message(header, before), frames) if header else Failure("c", "", "", frames)
+            failure = (
+                Failure("c", header[1], _message(header, before), frames) if header else Failure("c", "", "", frames)
+            )
         elif label := next((label for label, words in _LABELS.items() if re.search(words, before)), None):
             failure = failure._replace(stacks=(*failure.stacks, Stack(label, frames)))
     if failure:

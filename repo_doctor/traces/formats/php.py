@@ -59,7 +59,9 @@ def _without_stack(text: str) -> Iterator[Failure]:
     for notice in re.finditer(_NOTICE, text):
         yield Failure("php", notice[1], scanning.message_of(notice[2]), (scanning.frame_of(notice),))
     if "#0" not in text:
-        for cut in re.finditer(rf"Uncaught ([\w\\]+): (.{{0,600}}?)(?: and defined)? in {_PLACE}(?! and defined)", text):
+        for cut in re.finditer(
+            rf"Uncaught ([\w\\]+): (.{{0,600}}?)(?: and defined)? in {_PLACE}(?! and defined)", text
+        ):
             yield Failure("php", cut[1], scanning.message_of(cut[2]), (scanning.frame_of(cut),))
     for run in scanning.runs(rf"^ *{_FILE}:(?P<line>{NUMBER}) *$", text, lambda hit: hit.before.strip()):
         if test := scanning.last_match(r"^\d+\) (\S+::\S+).*\n(.*)", run[0].before):

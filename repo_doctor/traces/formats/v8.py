@@ -47,10 +47,14 @@ def _error(run: list[Hit]) -> Failure:
     told = re.sub(r"(?m)^[ >]*+\d*+ ?\|.*", "", before[title.end() :] if title else before)
     header = scanning.last_error(told)
     if title and not header.type:
-        header = Header("AssertionError", scanning.message_of(" ".join(" ".join(scanning.filled_lines(told)[:3]).split())))
+        header = Header(
+            "AssertionError", scanning.message_of(" ".join(" ".join(scanning.filled_lines(told)[:3]).split()))
+        )
     frames = [scanning.frame_of(hit.match) for hit in run]
     if excerpt := scanning.last_match(_EXCERPT, before):
-        frames = _with_excerpt(frames, Frame(scanning.normal_path(excerpt[1]), int(excerpt[2]), source=excerpt[3]), header)
+        frames = _with_excerpt(
+            frames, Frame(scanning.normal_path(excerpt[1]), int(excerpt[2]), source=excerpt[3]), header
+        )
     frames[:3] = (_with_listing(frame, before + hit.after) for frame, hit in zip(frames[:3], run, strict=False))
     tests = (re.sub(r" \([\d.]+ ?ms\)$", "", title[1].strip()),) if title else ()
     return Failure("javascript", header.type, header.message, tuple(frames), tests=tests)

@@ -1,5 +1,32 @@
-"""The `locate` job."""
+"""The `locate` job. A trace is followed, words are ranked, and a report that holds a trace gets both."""
 
-from repo_doctor.engines.local.locate.words import analyze, leads
+import importlib
+from collections.abc import Iterator
+from typing import cast
 
-__all__ = ["analyze", "leads"]
+from repo_doctor import traces
+from repo_doctor.core.case import Analysis, Case
+from repo_doctor.engines.local.engine import Job
+from repo_doctor.engines.local.leads import Lead
+
+
+def leads(case: Case) -> Iterator[Lead]:
+    for way in _ways(case):
+        yield from _job(way).leads(case)
+
+
+def analyze(case: Case) -> Analysis:
+    analyses = [_job(way).analyze(case) for way in _ways(case)]
+    if len(analyses) == 1:
+        return analyses[0]
+    traced, ranked = analyses
+    return Analysis((*traced.claims, *ranked.claims), (*ranked.suspects, *traced.suspects))
+
+
+def _ways(case: Case) -> tuple[str, ...]:
+    """A bare trace never goes to the words: if it is of another project, their best match would be a guess."""
+    return ("trace",) if traces.parse(case.request.text) else ("words",)
+
+
+def _job(way: str) -> Job:
+    return cast(Job, importlib.import_module(f"{__package__}.{way}"))
