@@ -8,11 +8,11 @@ from repo_doctor.analysis.review.syntax.data import PARSERS
 from repo_doctor.analysis.review.syntax.grammar import grammar_problem
 from repo_doctor.analysis.review.syntax.problem import Problem
 from repo_doctor.analysis.review.syntax.python import python_problem
+from repo_doctor.analysis.review.wording import cite_near, quoted
 from repo_doctor.checks.check import Check
 from repo_doctor.checks.conflict_marker import MARKER
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.roles import role_of
-from repo_doctor.core.secrets import is_secret_file
 from repo_doctor.repo.change import FileChange
 
 _TEMPLATE_PATH = r"\{\{|(?:^|/)_?templates?/|[._-](?:tmpl|tpl|template|j2|jinja2?|in)\.\w+$"
@@ -41,13 +41,13 @@ class SyntaxErrors(Check):
             self.after.store.warn(f"The syntax of {path} was not checked: it is nested too deeply.")
         if not problem or any(MARKER.match(lines[number - 1]) for number in file.added_lines):
             return None
-        line = _with_text(lines, problem.line)
-        if self._is_template(file, line):
+        cited = cite_near(self.change.after, path, problem.line)
+        if not cited or self._is_template(file, cited.start_line):
             return None
         sure = problem.sure and (bool(file.old_path) or role_of(path) != "docs")
-        reason = f": “{problem.message}”" if problem.message and not is_secret_file(path) else ""
+        reason = f": {quoted(problem.message)}" if problem.message else ""
         text = f"This file does not parse{reason}." if sure else f"This file seems not to parse{reason}."
-        return self.finding(text, [self.change.after.cite(path, line)], about="syntax", sure=sure)
+        return self.finding(text, [cited], about="syntax", sure=sure)
 
     def _problem(self, file: FileChange) -> Problem | None:
         new = _text(self.change.after.lines(file.path))
@@ -84,9 +84,3 @@ class SyntaxErrors(Check):
 
 def _text(lines: list[str]) -> str:
     return "\n".join(lines) + "\n"
-
-
-def _with_text(lines: list[str], line: int) -> int:
-    """An error at the end of a file, or on a blank line, belongs to the text before it."""
-    filled = [number for number, text in enumerate(lines, 1) if text.strip()]
-    return max((number for number in filled if number <= line), default=filled[0])

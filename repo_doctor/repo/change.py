@@ -1,10 +1,11 @@
 """A change under review: two snapshots, and where they differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from repo_doctor.core.evidence import Evidence
 from repo_doctor.repo.snapshot import Snapshot
 
 
@@ -73,6 +74,12 @@ class Change:
     def by_old_path(self) -> Mapping[str, FileChange]:
         return {file.old_path: file for file in self.files if file.old_path}
 
+    @cached_property
+    def own_files(self) -> tuple[FileChange, ...]:
+        """Without those that a merge takes over from one side unchanged."""
+        others = [{file.path for file in other.files} for other in self.other_parents]
+        return tuple(file for file in self.files if all(file.path in paths for paths in others))
+
     def touches(self, rev: str | None, path: str, start_line: int, end_line: int) -> bool:
         """Whether the change adds or removes any of these lines, or the file itself."""
         is_after = rev == self.after.rev
@@ -81,3 +88,13 @@ class Change:
             return False
         lines = file.added_lines if is_after else file.removed_lines
         return file.old_path != file.new_path or not lines.isdisjoint(range(start_line, end_line + 1))
+
+    def anchor(self, evidence: Sequence[Evidence]) -> tuple[str, int] | None:
+        """Where a forge should show a finding: in the diff if that can be, and always in the files after it."""
+        first = evidence[0]
+        kept = [lines for lines in evidence if lines.rev == self.after.rev]
+        changed = [lines for lines in kept if self.touches(lines.rev, lines.path, lines.start_line, lines.end_line)]
+        file = None if changed or first in kept else self.by_old_path.get(first.path)
+        if file and file.new_path:
+            return file.new_path, max(min(file.new_line(first.start_line), len(self.after.lines(file.new_path))), 1)
+        return next(((lines.path, lines.start_line) for lines in (*changed, *kept)), None)

@@ -14,6 +14,7 @@ from repo_doctor.repo.repository import Repository
 from repo_doctor.repo.snapshot import Snapshot
 from repo_doctor.repo.special_files import special_files
 
+_USUAL_BASES = ("origin/HEAD", "main", "master", "origin/main", "origin/master", "develop", "trunk")
 _DEEPEN = "This clone is shallow; fetch more history with `git fetch --unshallow`."
 
 
@@ -30,11 +31,15 @@ def open_change(repository: Repository, target: ReviewTarget) -> Change:
         return _revisions(repository, git, target.revisions)
     if target.base:
         return _pull_request(repository, git, target.base, target.staged)
+    if target.base == "" and (branch := _usual_base(git)):
+        return _pull_request(repository, git, branch, target.staged)
     return _uncommitted(repository, git, target.staged)
 
 
 def _uncommitted(repository: Repository, git: Git, staged: bool) -> Change:
-    after, label = (repository.staged(), "the staged changes") if staged else (repository.current, "the uncommitted changes")
+    after, label = (
+        (repository.staged(), "the staged changes") if staged else (repository.current, "the uncommitted changes")
+    )
     change = _between(repository, git.find_commit("HEAD") or _empty_tree(git), after, label)
     merged = (_between(repository, commit, after, label) for commit in _being_merged(git))
     return replace(change, other_parents=tuple(merged))
@@ -57,6 +62,12 @@ def _pull_request(repository: Repository, git: Git, branch: str, staged: bool) -
     after = repository.staged() if staged else repository.commit(head)
     change = _between(repository, start, after, f"the {'changes' if staged else 'commits'} since {branch}")
     return replace(change, base=change.before if base == start else repository.commit(base))
+
+
+def _usual_base(git: Git) -> str | None:
+    """The branch that work is merged into, if HEAD has commits that it lacks."""
+    branch = next(filter(git.find_commit, _USUAL_BASES), None)
+    return branch if branch and git.attempt("merge-base", "--is-ancestor", "HEAD", branch).status == 1 else None
 
 
 def _between(repository: Repository, commit: str, after: Snapshot, label: str) -> Change:

@@ -37,3 +37,10 @@ def run_apart(command: Sequence[str], stdin: bytes) -> process.Finished | None:
         except ToolError:
             return None
     return finished if finished.status not in (126, 127) else None
+
+
+def find_project_program(name: str, *roots: Path) -> str | None:
+    """Prefers the project's own installation, which only a run that the user allowed may do."""
+    places = ("node_modules/.bin", ".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts")
+    own = os.pathsep.join(str(root / place) for root in roots for place in places)
+    return shutil.which(name, path=own) or find_program(name)
