@@ -1,6 +1,6 @@
 """A repository's settings. They are data about reviews: nothing here can name a command, an endpoint or a key."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any, Literal, get_args
@@ -91,7 +91,7 @@ class _Reader:
             self.warnings.append(f"{self.source}: the unknown {noun} {name} has no effect. {advice}")
         return name in known
 
-    def is_one_of(self, key: str, value: object, allowed: Iterable[str]) -> bool:
+    def is_one_of(self, key: str, value: object, allowed: Collection[str]) -> bool:
         return self._expect(key, value in allowed, f"one of {', '.join(allowed)}")
 
     def strings(self, key: str, value: Any) -> list[str]:

@@ -11,7 +11,10 @@ from pathlib import Path
 from repo_doctor.core.errors import ToolError
 from repo_doctor.repo import process
 
-_PRIVATE = r"(?i)^(?:GIT_|ANTHROPIC_|AWS_|REPO_DOCTOR_|PRE_COMMIT)|(?:^|_)(?:API_?KEY|ACCESS_KEY|TOKEN|SECRET|CREDENTIALS)(?:_|$)"
+_PRIVATE = (
+    r"(?i)^(?:GIT_|ANTHROPIC_|AWS_|REPO_DOCTOR_|PRE_COMMIT)"
+    r"|(?:^|_)(?:API_?KEY|ACCESS_KEY|TOKEN|SECRET|CREDENTIALS)(?:_|$)"
+)
 _PARSER_SECONDS = 10.0
 
 

@@ -48,7 +48,7 @@ class Summary:
             way = f" through {_name(through[0])}" if through else ""
             text += f" Tested{way} by {_listed(tests, found.complete or bool(through))}."
         elif exhausted:
-            text += " No test was found that reaches it by name."
+            text += " No test calls it or its callers." if users else " No call of it was found, not even in a test."
         elif found.complete:
             text += " No test calls it directly."
         else:
