@@ -21,11 +21,13 @@ def wants_colour(stream: TextIO) -> bool:
 def context_for(report: Report, format: str, repo: str | os.PathLike[str] | None, stream: TextIO) -> Context:
     colour = format == "text" and wants_colour(stream)
     width = min(shutil.get_terminal_size().columns, _WIDEST) if stream.isatty() or colour else None
-    if not colour and format not in ("markdown", "html"):
+    if not colour and format in ("text", "json"):
         return Context(width=width)
     with closing(open_repository(repo)) as repository:
         if colour:
             return Context(colour=True, width=width, root=repository.root)
+        if format not in ("markdown", "html"):
+            return Context(prefix=repository.prefix)
         from repo_doctor.repo.permalinks import permalinks
 
         evidence = [item for cited in (report.claims, report.suspects) for found in cited for item in found.evidence]

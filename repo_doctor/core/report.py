@@ -16,6 +16,14 @@ CitationStatus = Literal["holds", "exists", "moved", "changed", "never_existed"]
 
 
 @dataclass(frozen=True)
+class Anchor:
+    """A line of the code after a change."""
+
+    path: str
+    line: int
+
+
+@dataclass(frozen=True)
 class Finding:
     """A claim that the reviewer accepted."""
 
@@ -28,6 +36,8 @@ class Finding:
     facts: tuple[Fact, ...] = ()
     fingerprint: str | None = None
     patch: str | None = None
+    anchor: Anchor | None = None
+    """review: where a pull request shows the finding, also when its first evidence was deleted."""
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,8 @@ class Request:
     run_tests: bool = False
     run_linters: bool = False
     """review: also run the linters whose configuration is code."""
+    summary: bool = True
+    """review: also say what changed and who calls it."""
     document: str | None = None
     """verify: the file that the text came from. Its history tells when each citation was written."""
     follow_up: bool = False

@@ -22,6 +22,8 @@ class Context(NamedTuple):
     width: int | None = None
     """`None` for a pipe, where lines are not wrapped."""
     root: Path | None = None
+    prefix: str = ""
+    """From the top of the git repository to the root that paths are relative to, ending in a slash."""
     links: Mapping[Evidence, str] = MappingProxyType({})
 
 

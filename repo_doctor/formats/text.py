@@ -74,6 +74,8 @@ class _Page:
 
     def _note(self, finding: Finding, marker: str) -> Iterator[Line]:
         places = list({item.place: item for item in finding.evidence}.values())
+        if self._report.task == "review" and finding.kind == "summary":
+            del places[1:]  # The sentence names the callers.
         spans = [*self._says(finding), Span(" ")]
         for item in places[:_MOST_NAMED_PLACES]:
             spans += [Span(" "), self._place(item, "dim")]

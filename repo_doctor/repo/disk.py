@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from repo_doctor.repo import process
-from repo_doctor.repo.git import Git, fields, output_of
+from repo_doctor.repo.git import fields, output_of
+from repo_doctor.repo.objects import Blobs
 from repo_doctor.repo.snapshot import Snapshot, Unreadable, blob_id, check_size
 
 _NOT_THE_PROJECT = frozenset({"__pycache__", "node_modules", "site-packages"})
@@ -72,9 +73,14 @@ def _is_project_folder(name: str) -> bool:
 class WorkingTree(Folder):
     """Tracked files, and untracked ones that are not ignored. Git already knows the id of each unchanged file."""
 
-    def __init__(self, git: Git) -> None:
-        super().__init__(git.folder)
-        self.git = git
+    def __init__(self, blobs: Blobs) -> None:
+        super().__init__(blobs.git.folder)
+        self.git = blobs.git
+        self._blobs = blobs
+        self._not_checked_out: set[str] = set()
+
+    def _read(self, path: str) -> bytes:
+        return self._blobs.read(self.files[path], path) if path in self._not_checked_out else super()._read(path)
 
     def _list(self) -> Mapping[str, str]:
         listings = [
@@ -88,6 +94,9 @@ class WorkingTree(Folder):
             details, _, path = entry.partition("\t")
             if details.startswith("H 100"):
                 known[path] = details[9:-2]
+            elif details.startswith("S 100") and not self._regular(path):  # A sparse checkout.
+                known[path] = details[9:-2]
+                self._not_checked_out.add(path)
             elif not details.startswith("H"):  # Unmerged, or git was told not to look at it.
                 touched.append(path)
         for path in touched:

@@ -24,14 +24,13 @@ def permalinks(repository: Repository, evidence: Iterable[Evidence]) -> dict[Evi
     layout = next((layout for forge, layout in _LAYOUTS.items() if remote and forge in remote["host"]), None)
     if not git or not remote or not layout or not (head := git.find_commit("HEAD")):
         return {}
-    prefix = git.run("rev-parse", "--show-prefix").decode(errors="replace").strip()
     in_head = repository.commit(head).files
     links = {}
     for item in evidence:
         committed = item.rev or repository.current.files.get(item.path) == in_head.get(item.path, "")
         if item.rev in (STAGED, PATCHED) or not committed:
             continue
-        path = quote(prefix + item.path, errors="surrogateescape")
+        path = quote(repository.prefix + item.path, errors="surrogateescape")
         place = layout.format(commit=item.rev or head, path=path, start=item.start_line, end=item.end_line)
         links[item] = f"https://{remote['host']}/{remote['project']}/{place}"
     return links

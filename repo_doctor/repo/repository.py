@@ -31,9 +31,9 @@ class Repository:
     @cached_property
     def current(self) -> Snapshot:
         """The files as the user has them now."""
-        if not self.git:
+        if not self._blobs:
             return Folder(self.root)
-        return self.commit(self.git.commit("HEAD")) if self._bare else WorkingTree(self.git)
+        return self.commit(self._blobs.git.commit("HEAD")) if self._bare else WorkingTree(self._blobs)
 
     def commit(self, full_id: str) -> Commit:
         return Commit(self._objects("Reading a commit"), full_id)
@@ -45,6 +45,11 @@ class Repository:
         self.require_git(purpose)
         assert self._blobs
         return self._blobs
+
+    @cached_property
+    def prefix(self) -> str:
+        """From the top of the working tree to the root."""
+        return os.fsdecode(self.git.run("rev-parse", "--show-prefix")).rstrip("\n") if self.git else ""
 
     @cached_property
     def identity(self) -> str:

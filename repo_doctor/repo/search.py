@@ -92,6 +92,8 @@ def _search(snapshot: Snapshot, patterns: Patterns, mode: str) -> bytes | None:
     if isinstance(snapshot, WorkingTree | Stored):
         # Without `--untracked`, tracked files that an ignore rule matches are searched; with it they are not.
         scopes = {None: [[], ["--untracked"]], STAGED: [["--cached"]]}.get(snapshot.rev, [[str(snapshot.rev)]])
+        if isinstance(snapshot, WorkingTree) and snapshot.git.settings.get("core.sparsecheckout") == "true":
+            scopes.append(["--cached"])
         options = ["-zI", "--no-color", "--no-column", "--no-full-name", mode, *patterns.arguments(["-P"])]
         running = [snapshot.git.start("grep", *options, *scope, "--") for scope in scopes]
         finished = [process.finish(search, seconds=_SEARCH_SECONDS) for search in running]

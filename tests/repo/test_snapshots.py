@@ -120,3 +120,10 @@ def test_git_config_of_a_copied_repository_runs_nothing(make_repo, tmp_path):
     for command in (["review"], ["review", "HEAD"], ["explain", "total"], ["locate", "total", "--since", "HEAD~"]):
         assert repo.run(*command).code == 0
     assert not marker.exists()
+
+
+def test_a_sparse_checkout_still_has_all_its_files(make_repo):
+    repo = make_repo({"app/a.py": "x = 1\n", "lib/b.py": "needle = 1\n"})
+    repo.git("sparse-checkout", "set", "app")
+    with closing(open_repository(repo.path)) as repository:
+        assert matching_lines(repository.current, Patterns(["needle"])) == [("lib/b.py", 1)]
