@@ -1,16 +1,49 @@
-"""Follows the bad value of a crash back to where it was made."""
+"""Follows the bad value of a crash back to where it was made.
+
+`symptom` reads the error, `starts` finds the values that it is about, `steps` goes back from them one term at a time,
+`judges` says what is wrong at each, `search` drives and ranks, and `claims` puts the result into words.
+"""
 
 from collections.abc import Collection, Mapping
 
 from repo_doctor.analysis.flow.cause import Cause
+from repo_doctor.analysis.flow.claims import cause_of
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.search import ranked, search
+from repo_doctor.analysis.flow.starts import Scene
+from repo_doctor.analysis.flow.symptom import symptom_of
 from repo_doctor.analysis.frames import Crash
 from repo_doctor.index.index import Index
 
 __all__ = ["Cause", "causes_of"]
 
+_SURE = 0.78
+_LIKELY = 0.5
+_CLOSE_RIVAL = 0.85
+
 
 def causes_of(
-    index: Index, crash: Crash, *, top: int = 5, changed: Mapping[str, Collection[int]] | None = None
+    index: Index,
+    crash: Crash,
+    *,
+    top: int = 5,
+    changed: Mapping[str, Collection[int]] | None = None,
+    nearby: bool = False,
 ) -> tuple[Cause, ...]:
-    """The likeliest causes, best first, one for each definition. Lines that are `changed` are favoured."""
-    return ()
+    """The likeliest causes, best first, one for each definition.
+
+    Lines that are `changed` are favoured. With `nearby`, searches by name keep to the files of the trace.
+    """
+    symptom = symptom_of(crash.type, crash.message)
+    if crash.failure.static or symptom.kind == "spelling":
+        return ()
+    program = Program(index, crash.sites, nearby=nearby)
+    found = ranked(program, search(Scene(program, crash, symptom)), changed or {})
+    rival = found[1][0] if len(found) > 1 else 0.0
+    causes = []
+    for rank, (score, finding) in enumerate(found[:top]):
+        evidence = min(score, finding.strength * finding.trail.weight)
+        sure = rank == 0 and crash.site.exact and evidence >= _SURE and rival < _CLOSE_RIVAL * score
+        likely = rank == 0 and evidence >= _LIKELY
+        causes.append(cause_of(index.snapshot, finding, (crash.site.path, crash.site.line), sure=sure, likely=likely))
+    return tuple(causes)

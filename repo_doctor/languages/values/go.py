@@ -59,6 +59,8 @@ DIALECT = Dialect(
         "short_var_declaration assignment_statement": "assign:operator left right",
         "for_statement": "loop @for_clause/condition @for_clause/initializer @for_clause/update ...",
         "block": "block @statement_list/*",
+        "expression_switch_statement type_switch_statement": "switch value ...",
+        "expression_case default_case type_case": "arm value ...",
         "statement_list": "block *",
         "defer_statement": "other:=defer 0",
         "parameter_list": "list */name+",

@@ -17,6 +17,11 @@ def _function(source: Source, node: Node) -> Term:
     return function
 
 
+def _export(source: Source, node: Node) -> Term | None:
+    """A default export is the module's result."""
+    return source.shaped(node, "return value") if pick(node, "value") else None
+
+
 DIALECT = Dialect(
     {
         "private_property_identifier": "name:.",
@@ -40,6 +45,6 @@ DIALECT = Dialect(
         "class abstract_class_declaration": "class:name - body/*",
         "type_annotation interface_declaration type_alias_declaration": "other",
     },
-    special={"arrow_function": _function, "function_expression": _function},
+    special={"arrow_function": _function, "function_expression": _function, "export_statement": _export},
     lenient_lookup=True,
 )

@@ -36,7 +36,7 @@ DIALECT = Dialect(
         "field_initializer": "pair field value",
         "base_field_initializer": "spread 0",
         "compound_assignment_expr": "assign:operator left right",
-        "let_declaration let_condition parameter": "assign pattern value ...",
+        "let_declaration let_condition parameter": "assign pattern value alternative+",
         "const_item static_item field_declaration": "assign name value",
         "for_expression": "each pattern value body",
         "match_expression": "switch value body/*",

@@ -1,0 +1,153 @@
+"""One step back from a call: into the function, or through what a standard one does."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.flow import library, variables
+from repo_doctor.analysis.flow.arguments import argument_for
+from repo_doctor.analysis.flow.constants import constant, keys_of
+from repo_doctor.analysis.flow.guards import from_guard
+from repo_doctor.analysis.flow.library import does
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import LITERALS, entries, exits, is_constructor, label, positional
+from repo_doctor.analysis.flow.trail import Entered, Trail
+from repo_doctor.languages.values import Term
+
+_DEEPEST_CALLS = 6
+_MOST_EXITS = 10
+
+
+def from_call(program: Program, trail: Trail) -> Iterator[Trail]:
+    call = trail.term
+    if library.environment_variable(call):
+        yield from (trail.to(default) for default in positional(call)[1:])
+        return
+    callees = program.callees(call)
+    for callee, odds in callees:
+        yield from _from_callee(program, trail.scaled(odds), callee)
+    if not any(odds > 0.5 for _, odds in callees):
+        yield from _from_library(program, trail)
+
+
+def from_lookup(program: Program, trail: Trail, container: Term, key: Term) -> Iterator[Trail]:
+    """Into the container, and to the key, which may be the one that is wrong."""
+    known = constant(program, trail, key)
+    symptom = trail.symptom
+    is_absent = symptom.is_absence and not trail.path
+    named = symptom.name if symptom.kind == "missing" and is_absent else ""
+    yield trail.within(known or named or None, trail.term).to(container)
+    if key and key.kind not in LITERALS and is_absent:
+        wrong = symptom.turned("value")._replace(keys=keys_of(program, trail, container))
+        yield trail.showing(wrong).to(key, odds=1.0 if wrong.keys else 0.75)
+        if symptom.kind == "null" and not wrong.keys and trail.term.kind == "index":
+            yield trail.showing(symptom.turned("index")).to(key)
+    elif is_absent and (known or "").lstrip("-").isdigit():
+        yield trail.showing(symptom.turned("empty")).to(container)
+
+
+def from_length(trail: Trail, measured: Term) -> Iterator[Trail]:
+    if trail.symptom.kind in ("zero", "value") and measured:
+        is_zero = trail.symptom.kind == "zero"
+        yield trail.showing(trail.symptom.turned("empty")).to(measured, odds=1.0 if is_zero else 0.6)
+
+
+def subject_of(call: Term) -> Term:
+    """What a standard function works on: its receiver, unless that is a module or class."""
+    receiver, arguments = call.first, [each for each in positional(call) if each.kind != "function"]
+    is_namespace = receiver.kind in ("name", "member") and receiver.name[:1].isupper() and not receiver.name.isupper()
+    is_package = receiver.kind == "name" and receiver.name in ("std", "copy", "asyncio", "strings", "slices", "random")
+    return arguments[0] if arguments and (not receiver or is_namespace or is_package) else receiver
+
+
+def _from_callee(program: Program, trail: Trail, callee: Term) -> Iterator[Trail]:
+    call = trail.term
+    if len(trail.entered) >= _DEEPEST_CALLS or any(each.function is callee for each in trail.entered):
+        return
+    inside = trail.under(*trail.entered, Entered(call, callee))
+    if callee.kind == "function":
+        yield from (inside.to(each, "returned", callee) for each in exits(callee)[-_MOST_EXITS:])
+    elif trail.path and (key := trail.path[0].key):
+        has_constructor = callee.first or any(each.kind == "function" and is_constructor(each) for each in callee.rest)
+        fields = [label(each) for each in callee.rest if each.kind == "assign"]
+        given = None if has_constructor else argument_for(call, key, fields.index(key) if key in fields else -1)
+        if given:
+            yield trail.opened().to(given)
+        else:
+            yield from variables.from_fields(program, inside, callee)
+
+
+def _from_library(program: Program, trail: Trail) -> Iterator[Trail]:
+    call, arguments = trail.term, positional(trail.term)
+    subject = subject_of(call)
+    if does(call, "fails") or (call.first.name, call.name) == ("errors", "New"):
+        yield from from_guard(program, trail)
+    elif call.name == "require" and arguments:
+        texts = [each.name for each in arguments[0].walk() if each.kind == "text"]
+        if source := program.file_ending(texts[-1]) if texts else None:
+            yield from variables.from_file(program, trail, source.root)
+    elif does(call, "measures"):
+        yield from from_length(trail, subject)
+    elif does(call, "allocates") and not trail.path:
+        sizes = (each for each in arguments if each.kind != "other")
+        yield from (trail.showing(trail.symptom.turned("value")).to(each) for each in sizes)
+    elif does(call, "looks up") and arguments:
+        container, key, *defaults = [call.first, *arguments] if call.first else [*arguments, call.first]
+        yield from (trail.to(default) for default in defaults if default)
+        if not (any(defaults) and trail.symptom.is_absence and not trail.path):
+            yield from from_lookup(program, trail, container, key)
+    elif does(call, "unwraps", "defaults"):
+        yield from (trail.to(each) for each in (call.first, *(arguments if does(call, "defaults") else ())))
+    else:
+        yield from list(_from_collection(program, trail, subject)) or _from_unknown(trail)
+
+
+def _from_collection(program: Program, trail: Trail, subject: Term) -> Iterator[Trail]:
+    call, symptom = trail.term, trail.symptom
+    callback = next((each for each in call.rest if each.kind == "function"), None)
+    is_filter = does(call, "filters") and not (does(call, "maps") and call.source.language != "ruby")
+    if does(call, "maps") and not is_filter:
+        yield from _from_mapping(program, trail, subject, callback)
+    elif does(call, "picks") and subject and (trail.path or len(positional(call)) < 2):
+        yield trail.within(None, call).to(subject)
+        if symptom.is_absence and not trail.path:
+            yield trail.showing(symptom.turned("empty")).to(subject, odds=0.9)
+    elif does(call, "numbers", "pairs up") and len(trail.path) > 1:
+        if trail.path[1].key in ("1", "getValue", "value"):
+            yield trail.at(trail.path[0], *trail.path[2:]).to(subject)
+    elif is_filter or does(call, "keeps") or (does(call, "cuts") and symptom.kind == "empty"):
+        others = [each for each in positional(call) if each is not subject and each.kind != "function"]
+        if subject:
+            yield trail.to(subject)
+        if trail.path and call.name in ("append", "gather"):
+            yield from (trail.opened().to(each) for each in others)
+        elif trail.path and call.name in ("concat", "merge", "assign", "array_merge"):
+            yield from (trail.to(each) for each in others)
+    elif trail.path and call.name in ("of", "asList", "listOf", "mutableListOf", "arrayOf"):
+        yield from (trail.opened().to(each) for each in positional(call))
+
+
+def _from_mapping(program: Program, trail: Trail, subject: Term, callback: Term | None) -> Iterator[Trail]:
+    call = trail.term
+    named = [each for each in positional(call) if each.kind in ("name", "member")][:1]
+    functions = [callback] if callback else [found.term for each in named for found in program.callees(each)]
+    inner = trail if call.name in ("then", "and_then") else trail.opened()
+    for function in functions:
+        yield from (inner.to(each, "returned", function) for each in exits(function))
+    if trail.symptom.kind == "empty" or not functions or (trail.symptom.is_absence and len(trail.path) == 1):
+        yield trail.to(subject, odds=0.9)
+
+
+def _from_unknown(trail: Trail) -> Iterator[Trail]:
+    """A result is made of what went in. With no arguments, the call may read a field."""
+    call, symptom = trail.term, trail.symptom
+    key = trail.path[0].key if trail.path else None
+    if given := [value for name, value, entry in entries(call) if name == key and entry.kind == "pair"]:
+        yield trail.opened().to(given[0])
+        return
+    if call.first and not call.rest and not library.is_known(call) and not library.type_of(call):
+        yield trail.within(call.name, call).to(call.first)
+    if key and not key.isdigit():
+        return
+    is_same = symptom.kind == "value" or (symptom.kind in ("index", "zero") and does(call, "may be zero", "rounds up"))
+    source = trail.showing(symptom if is_same else symptom.turned("value"))
+    odds = 0.9 if is_same else 0.6
+    yield from (source.to(each, odds=odds) for each in call.parts if each and each.kind != "function")

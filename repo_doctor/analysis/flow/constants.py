@@ -1,0 +1,42 @@
+"""Values that are plain from the code: a constant key, and the keys of a table."""
+
+from repo_doctor.analysis.flow import variables
+from repo_doctor.analysis.flow.bindings import Write
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import entries
+from repo_doctor.analysis.flow.trail import Trail
+from repo_doctor.languages.values import Term
+
+_MOST_LINKS = 4
+
+
+def constant(program: Program, trail: Trail, term: Term) -> str | None:
+    found = only_value(program, trail, term)
+    return found.name if found.kind in ("text", "number") else None
+
+
+def written_key(program: Program, trail: Trail, write: Write) -> str | None:
+    if write.key is None:
+        return None
+    return write.key.name if write.key is write.whole.first else constant(program, trail, write.key)
+
+
+def keys_of(program: Program, trail: Trail, table: Term) -> tuple[str, ...]:
+    """Empty unless the table is written out in full."""
+    found = only_value(program, trail, table)
+    if found.kind == "list":
+        return tuple(each.name for each in found.parts if each.kind == "text")
+    return tuple(key for key, _, _ in entries(found) if key) if found.kind == "record" else ()
+
+
+def only_value(program: Program, trail: Trail, term: Term) -> Term:
+    """What a name stands for, as far as there is only one thing that it can be."""
+    here = trail.showing(trail.symptom.turned("value")).to(term)
+    for _ in range(_MOST_LINKS):
+        if here.term.kind == "call" and here.term.name == "freeze":
+            here = here.to(here.term.second or here.term.first)
+        sources = list(variables.from_name(program, here)) if here.term.kind == "name" else []
+        if len(sources) != 1 or sources[0].path or sources[0].weight < here.weight:
+            break
+        here = sources[0]
+    return here.term

@@ -1,0 +1,74 @@
+"""From a deliberate failure to the values that its condition tested."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.constants import keys_of
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import LITERALS, conditions, earlier_exits, facts_of, null_test, positional
+from repo_doctor.analysis.flow.trail import Trail
+from repo_doctor.languages.values import Term
+
+_MEMBERSHIP = ("includes", "include?", "contains", "containsKey", "Contains", "ContainsKey", "contains_key", "has", "key?")
+_EMPTINESS = ("isEmpty", "is_empty", "empty?", "empty", "Any")
+_COMPARISONS = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "is", "is not")
+
+
+def from_guard(program: Program, trail: Trail) -> Iterator[Trail]:
+    """From a term that runs only when something is wrong."""
+    term = trail.term
+    for test, outcome in islice(chain(conditions(term), earlier_exits(term)), 1):
+        yield from from_test(program, trail, test, outcome)
+        branch = test.parent
+        if branch and branch.kind == "switch":
+            keys = tuple(each.name for arm in branch.rest for each in arm.first.walk() if each.kind == "text")
+            yield trail.showing(trail.symptom.turned("value")._replace(keys=keys)).to(test)
+
+
+def from_test(program: Program, trail: Trail, test: Term, outcome: bool) -> Iterator[Trail]:
+    for fact, held in facts_of(test, outcome):
+        yield from _from_fact(program, trail, fact, held)
+
+
+def _from_fact(program: Program, trail: Trail, fact: Term, held: bool) -> Iterator[Trail]:
+    symptom = trail.symptom
+    value, is_null = null_test(fact, held)
+    arguments = positional(fact)
+    if membership := _membership(fact):
+        table, key = membership
+        wrong = symptom.turned("value")._replace(keys=keys_of(program, trail, table))
+        yield trail.showing(wrong).to(key)
+        name = key.name if key.kind == "text" else next(iter(symptom.quotes), None)
+        yield trail.showing(symptom.turned("missing")).within(name, fact).to(table, odds=0.9)
+    elif fact.name in ("isinstance", "is_a?", "instanceof", "isArray") or "typeof" in fact.first.name:
+        tested = arguments[0] if fact.name in ("isinstance", "isArray") and arguments else fact.first
+        yield trail.showing(symptom.turned("type")).to(tested.first if tested.name == "typeof" else tested)
+    elif fact.kind == "call" and fact.name in _EMPTINESS:
+        yield trail.showing(symptom.turned("empty")).to(fact.first or fact.second)
+    elif fact.kind == "operation" and fact.name in _COMPARISONS and value is fact:
+        is_zero = fact.second.name == "0" and held == (fact.name in ("==", "===", "<="))
+        is_zero |= library.does(fact.first, "measures") and fact.second.kind == "number"
+        source = trail.showing(symptom.turned("zero" if is_zero and "-" not in symptom.message else "value"))
+        yield from (source.to(side) for side in fact.parts if side.kind not in LITERALS)
+    elif is_null and (value is not fact or fact.kind != "call"):
+        yield trail.showing(symptom.turned("null")).to(value)
+        if value is fact:
+            yield trail.showing(symptom.turned("empty")).to(value, odds=0.9)
+    else:
+        source = trail.showing(symptom.turned("value"))
+        yield source.to(value, odds=0.8)
+        yield from (source.to(each) for each in arguments if fact.kind == "call")
+
+
+def _membership(fact: Term) -> tuple[Term, Term] | None:
+    """The table and the key."""
+    if fact.kind == "operation" and fact.name in ("in", "not in"):
+        return fact.second, fact.first
+    if fact.kind != "call" or not fact.rest:
+        return None
+    if fact.name in ("in_array", "array_key_exists"):
+        return fact.part(2), fact.second
+    if fact.name == "isset" and fact.second.kind == "index":
+        return fact.second.first, fact.second.second
+    return (fact.first, fact.second) if fact.name in _MEMBERSHIP else None

@@ -1,0 +1,93 @@
+"""Slips in handing a value over: swapped or omitted arguments, a missing `await` or `return`, a dropped error."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.bindings import binding_of
+from repo_doctor.analysis.flow.phrases import code, doer, named
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import can_fall_through, exits, is_async, label, parameters, positional
+from repo_doctor.analysis.flow.spelling import related
+from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PASSES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.languages.values import Term
+
+_RETURN_IS_OPTIONAL = ("python", "javascript", "typescript", "tsx", "php")
+
+
+def judge(program: Program, trail: Trail) -> Iterator[Finding]:
+    term, into = trail.term, trail.into
+    if trail.link == "omitted" and into:
+        if trail.symptom.kind == "null":
+            yield Finding(trail, MAKES, f"this call of {named(term.name)} passes no `{into.name}`", term, (into,))
+        return
+    if trail.link == "passed" and into:
+        yield from _misplaced(trail, into)
+    if trail.link == "assigned" and into:
+        yield from _dropped_error(trail, into)
+    if trail.link in ("assigned", "passed", "returned") and term:
+        yield Finding(trail, PASSES, f"the value passes through {code(term, 'this line')}", term)
+    if term.kind == "call" and trail.link not in ("stored", "by name"):
+        for callee, odds in program.callees(term):
+            if callee.kind == "function":
+                yield from _unawaited(trail.scaled(odds), callee)
+                yield from _no_result(trail.scaled(odds), callee)
+
+
+def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:
+    argument, call = trail.term, trail.term.parent
+    function = parameter.inside("function", "class")
+    if not call or call.kind != "call" or not function:
+        return
+    name = label(argument)
+    pairs = zip(positional(call), map(label, parameters(function)), strict=False)
+    for other, its_parameter in pairs if not related(name, parameter.name) else ():
+        if other is argument or related(label(other), its_parameter):
+            continue
+        signs = related(name, its_parameter) + related(label(other), parameter.name)
+        signs += not trail.path and library.same_type(library.type_of(other), trail.symptom.expected)
+        if signs:
+            text = (
+                f"the arguments of {named(call.name)} look swapped: "
+                f"{code(argument)} goes to `{parameter.name}`, and {code(other, 'the next')} to `{its_parameter}`"
+            )
+            places = (other, call, *(each for each in parameters(function) if label(each) in (parameter.name, its_parameter)))
+            yield Finding(trail, PLAIN if signs > 1 else MAKES, text, argument, places)
+    if not trail.path and trail.symptom.kind == "type":
+        strength = COMPUTES if related(name, parameter.name) and argument.kind == "name" else SHAPES
+        text = f"{doer(argument)} passes {code(argument)} as `{parameter.name}`, which needs another type"
+        yield Finding(trail, strength * 0.9, text, argument, (parameter,))
+
+
+def _dropped_error(trail: Trail, variable: Term) -> Iterator[Finding]:
+    binding = binding_of(variable)
+    if binding and variable.source.language == "go" and binding.target.kind == "list":
+        status = binding.target.part(-1)
+        if status.name == "_" and status is not variable and len(binding.target.parts) == 2:
+            text = f"{doer(variable)} drops the second result of {named(trail.term.name)}, which says whether it worked"
+            yield Finding(trail, MAKES if trail.symptom.kind in ("null", "zero") else SHAPES, text, trail.term)
+
+
+def _unawaited(trail: Trail, callee: Term) -> Iterator[Finding]:
+    call = trail.term
+    if not is_async(callee) or call.source.language not in _RETURN_IS_OPTIONAL or trail.link == "returned":
+        return
+    ways = (each.term for each in trail.history())
+    is_awaited = any(each.kind == "await" or each.name in ("then", "run", "gather", "all") for each in ways)
+    if not is_awaited and call.parent and call.parent.kind in ("assign", "member", "index", "pair", "call"):
+        is_plain = trail.symptom.actual == "promise" or call.parent.kind != "call"
+        text = f"{named(call.name)} is asynchronous, and {doer(call)} does not wait for its result"
+        yield Finding(trail, PLAIN if is_plain else SHAPES, text, call, (callee,))
+
+
+def _no_result(trail: Trail, callee: Term) -> Iterator[Finding]:
+    body = callee.part(-1)
+    if trail.symptom.kind != "null" or trail.path or callee.source.language not in _RETURN_IS_OPTIONAL:
+        return
+    results = exits(callee)
+    if body.kind == "block" and body.parts and can_fall_through(body) and all(each.kind != "yield" for each in results):
+        last = body.part(-1)
+        is_stub = not results and last.kind in ("text", "other") and len(body.parts) <= 2
+        if not is_stub:
+            strength = CAN_MAKE if last.kind in ("each", "loop") and results else MAKES
+            text = f"{named(callee.name)} can reach its end without returning a value"
+            yield Finding(trail.to(last, "ended", callee), strength, text, last)

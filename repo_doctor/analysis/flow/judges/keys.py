@@ -1,0 +1,114 @@
+"""A key or field that is read, but was written under another name or not at all."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.bindings import Write, write_through
+from repo_doctor.analysis.flow.constants import only_value, written_key
+from repo_doctor.analysis.flow.phrases import code, doer, named
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import conditions, definition_of, entries, label, parameters
+from repo_doctor.analysis.flow.spelling import near_miss, related
+from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.variables import local_mentions
+from repo_doctor.languages.values import Term
+
+
+def judge(program: Program, trail: Trail) -> Iterator[Finding]:
+    if trail.link == "stored":
+        if write := write_through(trail.term):
+            yield from _of_write(program, trail, write)
+    elif len(trail.path) == 1 and trail.link not in ("omitted", "by name"):
+        if trail.term.kind == "record":
+            yield from _of_record(program, trail)
+        elif trail.term.kind in ("list", "comprehension") and trail.symptom.is_absence:
+            yield from _of_listing(trail)
+
+
+def misspelling(program: Program, trail: Trail, written: Term, spelling: str) -> Iterator[Finding]:
+    """Of two spellings, the one that the code uses less is likelier to be the slip."""
+    key, read = trail.path[0].key or "", trail.path[0].read
+    if not read.source.mentions(key, read):
+        yield Finding(trail, CAN_MAKE, f"this has {named(spelling)}, not the key that is looked up", written)
+        return
+    is_reader = len(program.mentions(spelling)) > len(program.mentions(key))
+    text = f"{doer(written)} writes {named(spelling)}, but {doer(read)} reads {named(key)}"
+    yield Finding(trail, CAN_MAKE if is_reader else PLAIN, text, written, (read,))
+    yield Finding(trail, PLAIN if is_reader else SHAPES, text, read, (written,))
+
+
+def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
+    record, (key, read), symptom = trail.term, trail.path[0], trail.symptom
+    present = {name: entry for name, _, entry in entries(record) if name}
+    if key is None:
+        if symptom.is_absence and present and read.kind != "each":
+            yield Finding(trail, SHAPES, f"the table that {code(read, 'the lookup')} reads may lack the key", record, (read,))
+        return
+    is_typed = bool(record.name)
+    if key in present or not (symptom.is_absence or record.source.dialect.lenient_lookup or is_typed):
+        return
+    if not is_typed and (spelling := near_miss(key, present)):
+        yield from misspelling(program, trail, present[spelling], spelling)
+    elif symptom.kind in ("null", "missing", "zero", "empty"):
+        is_whole = all(each.kind != "spread" for each in record.parts) and (present or is_typed)
+        wanted = named(key) if read.source.mentions(key, read) else "the key that is looked up"
+        what = f"builds {named(record.name)} without" if is_typed else "builds this without"
+        strength = COMPUTES if not is_whole else MAKES if is_typed else CAN_MAKE
+        yield Finding(trail, strength, f"{doer(record)} {what} {wanted}", record, (read,))
+
+
+def _of_listing(trail: Trail) -> Iterator[Finding]:
+    listing, read = trail.term, trail.path[0].read
+    if listing.parts and read.kind != "each" and not (trail.path[0].key or "").isdigit():
+        text = f"what {code(read, 'the lookup')} looks for may be missing from what {doer(listing)} lists"
+        yield Finding(trail, SHAPES, text, listing, (read,))
+
+
+def _of_write(program: Program, trail: Trail, write: Write) -> Iterator[Finding]:
+    whole, symptom = write.whole, trail.symptom
+    test = next(conditions(whole), None)
+    if not trail.path:
+        if test:
+            text = f"{code(trail.term)} is filled only when {code(test[0], 'this test')} allows it"
+            yield Finding(trail, CAN_MAKE, text, test[0], (trail.term,))
+        return
+    if len(trail.path) > 1:
+        return
+    if symptom.kind == "recursion":
+        is_loop = write.key and any(each.text == write.key.text for each in write.value.walk())
+        text = f"{code(whole, 'this line')} can make an entry lead back to {'itself' if is_loop else 'an earlier one'}"
+        yield Finding(trail, MAKES if is_loop else SHAPES, text, whole)
+    elif symptom.is_absence and write.key:
+        wanted, written = trail.path[0].key, written_key(program, trail, write)
+        if wanted and written and near_miss(wanted, [written]):
+            yield from misspelling(program, trail, write.key, written)
+        elif written is None:
+            yield from _of_computed_key(program, trail, write.key)
+        elif written == wanted and test:
+            yield Finding(trail, CAN_MAKE, f"{named(written)} is set only when {code(test[0], 'a test')} allows it", whole, (test[0],))
+
+
+def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[Finding]:
+    read = trail.path[0].read
+    if read.kind not in ("index", "call", "operation") or not read.second:
+        return
+    sought = read.first if read.kind == "operation" else read.second
+    function = definition_of(stored)
+    stored_as, sought_as = _normalisations(program, trail, stored), _normalisations(program, trail, sought)
+    text = f"{doer(stored)} stores under {code(stored, 'one key')}, but {doer(sought)} looks up {code(sought, 'another')}"
+    others = [label(each) for each in parameters(function)] if function else []
+    if stored_as != sought_as and sought.kind != "text":
+        is_reader = stored_as > sought_as
+        yield Finding(trail, PLAIN if is_reader else CAN_MAKE, text, sought, (stored,))
+        yield Finding(trail, CAN_MAKE if is_reader else MAKES, text, stored, (sought,))
+    elif label(stored) and label(sought) and not related(label(stored), label(sought)):
+        is_at_hand = any(related(label(sought), name) for name in others)
+        yield Finding(trail, PLAIN if is_at_hand else SHAPES, text, stored, (sought,))
+    else:
+        yield Finding(trail, COMPUTES, f"{doer(stored)} decides which keys {code(trail.term)} has", stored, (trail.term,))
+
+
+def _normalisations(program: Program, trail: Trail, key: Term) -> set[str]:
+    if key.kind == "name" and (bindings := local_mentions(key)[1]) and not bindings[-1].is_parameter:
+        key = only_value(program, trail, key)
+    return {each.name for each in key.walk() if library.does(each, "normalises")}

@@ -1,0 +1,83 @@
+"""What else is done to the variable: it is closed, emptied, changed during a loop, or counted too far."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.arguments import argument_for
+from repo_doctor.analysis.flow.bindings import binding_of, write_through
+from repo_doctor.analysis.flow.phrases import code, doer
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import label, parameters
+from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.variables import field_mentions, local_mentions
+from repo_doctor.languages.values import Term
+
+
+def judge(program: Program, trail: Trail) -> Iterator[Finding]:
+    term, kind = trail.term, trail.symptom.kind
+    if term.kind not in ("name", "member") or trail.link in ("stored", "by name"):
+        return
+    if kind == "index" and not trail.path:
+        yield from _counted_too_far(trail)
+    elif kind == "released":
+        yield from _released(program, trail)
+    elif (kind in ("modified", "empty") and not trail.path) or (trail.symptom.is_absence and len(trail.path) == 1):
+        for mention in _aliases(program, term):
+            call = mention.parent
+            is_removal = call is not None and call.kind == "call" and library.does(call, "removes")
+            if call and kind == "modified" and (is_removal or write_through(mention)):
+                is_in_loop = any(outer.kind == "each" for outer in call.ancestors()) or _is_called_in_loop(program, trail, call)
+                text = f"{doer(call)} changes {code(mention)}, which must not happen during a loop over it"
+                yield Finding(trail, PLAIN if is_in_loop else SHAPES, text, call)
+            elif call and is_removal and not call.holds(term):
+                yield Finding(trail, SHAPES * 0.9, f"{doer(call)} takes entries out of {code(mention)}", call)
+
+
+def _aliases(program: Program, term: Term) -> list[Term]:
+    if term.kind == "name" and (mentions := local_mentions(term)[0]):
+        return mentions
+    owner = term.inside("class")
+    if owner and (term.kind == "name" or term.first.kind == "self"):
+        return field_mentions(program, owner, term.name)
+    return [each for each in program.mentions(term.name) if each.kind == term.kind]
+
+
+def _is_called_in_loop(program: Program, trail: Trail, change: Term) -> bool:
+    function, loop = change.inside("function"), trail.term.inside("each")
+    return bool(function and loop and function.name and loop.source.mentions(function.name, loop))
+
+
+def _counted_too_far(trail: Trail) -> Iterator[Finding]:
+    counter = trail.term
+    for test in (outer.first for outer in counter.ancestors() if outer.kind == "loop"):
+        if test.name == "<=" and test.first.text == counter.text and test.second.name != "-":
+            yield Finding(trail, PLAIN, f"the loop runs while {code(test, 'this holds')}, which is one step too far", test)
+
+
+def _released(program: Program, trail: Trail) -> Iterator[Finding]:
+    term = trail.term
+    for mention in _aliases(program, term):
+        binding, call = binding_of(mention), mention.parent
+        if binding and binding.binder.name == "with":
+            block = binding.binder.inside("block")
+            is_leaving = any(each.link == "returned" for each in trail.history())
+            if block and (is_leaving or not any(each.holds(term) and each.holds(mention) for each in block.parts)):
+                yield Finding(trail, PLAIN, f"{code(mention)} is closed when this block ends, but is used later", mention)
+        elif call and call.kind == "call" and not call.holds(term):
+            is_deferred = call.parent is not None and call.parent.name == "defer"
+            is_later = call.inside("function") is term.inside("function") and call.start > term.start and not is_deferred
+            for release in _releases(program, call, mention):
+                text = f"{doer(release)} releases it with {code(release, 'this call')}, and it is used afterwards"
+                yield Finding(trail, SHAPES if is_later else MAKES if release is call else CAN_MAKE, text, release)
+
+
+def _releases(program: Program, call: Term, given: Term) -> Iterator[Term]:
+    """The call itself, or those by which the function that it runs releases the argument."""
+    if library.does(call, "releases"):
+        yield call
+        return
+    for callee, _ in program.callees(call):
+        for position, name in enumerate(map(label, parameters(callee))):
+            if name and argument_for(call, name, position) is given:
+                uses = (each.parent for each in callee.source.mentions(name, callee))
+                yield from (use for use in uses if use and use.kind == "call" and library.does(use, "releases"))

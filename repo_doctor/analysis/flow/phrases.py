@@ -1,0 +1,30 @@
+"""Code as it goes into a sentence. All that is put in backticks is on the line that is cited."""
+
+from repo_doctor.analysis.flow.reading import definition_of, label
+from repo_doctor.languages.values import Term
+
+_LONGEST_CODE = 60
+
+
+def code(term: Term, otherwise: str = "this value") -> str:
+    text = term.text
+    if text and len(text) <= _LONGEST_CODE and not any(mark in text for mark in "\n`“”"):
+        return f"`{text}`"
+    name = label(term)
+    if not name.isidentifier() or term.kind not in ("name", "member", "call"):
+        return otherwise
+    return f"the result of `{name}`" if term.kind == "call" else f"`{name}`"
+
+
+def named(name: str, otherwise: str = "this") -> str:
+    return f"`{name}`" if name and len(name) <= _LONGEST_CODE and not any(mark in name for mark in "\n`“”") else otherwise
+
+
+def doer(term: Term) -> str:
+    """The function that a term is in."""
+    function = definition_of(term)
+    return named(function.name if function and function.name.isidentifier() else "", "this code")
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."

@@ -1,0 +1,89 @@
+"""Walks back from the crash, likeliest way first, and ranks what is found."""
+
+import heapq
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+
+from repo_doctor.analysis.flow.judges import findings_at, scene
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import definition_of
+from repo_doctor.analysis.flow.starts import Scene
+from repo_doctor.analysis.flow.steps import steps_back
+from repo_doctor.analysis.flow.trail import PLAIN, Finding
+from repo_doctor.core.roles import role_of
+from repo_doctor.languages.values import Term
+
+_MOST_STEPS = 400
+_DEEPEST_PATH = 5
+_LEAST_WEIGHT = 0.2
+_DECAY = 0.992
+_INPUT = 0.45
+_AT_CRASH = 0.8
+_CHANGED_LINE = 2.0
+_CHANGED_NEARBY = 1.5
+
+
+def search(start: Scene) -> Iterator[Finding]:
+    yield from scene.judge(start)
+    order = count()
+    pending = [(-trail.weight, next(order), trail) for trail in start.starts()]
+    heapq.heapify(pending)
+    seen: set[object] = set()
+    while pending and len(seen) < _MOST_STEPS:
+        trail = heapq.heappop(pending)[2]
+        keys = tuple(each.key for each in trail.path)
+        state = (trail.term, trail.link, trail.symptom, keys, trail.entered[-1:])
+        if state in seen or trail.weight < _LEAST_WEIGHT or len(keys) > _DEEPEST_PATH:
+            continue
+        seen.add(state)
+        yield from findings_at(start.program, trail)
+        for found in steps_back(start.program, trail):
+            heapq.heappush(pending, (-found.weight, next(order), found.scaled(_DECAY)))
+
+
+def ranked(
+    program: Program, findings: Iterator[Finding], changed: Mapping[str, Collection[int]]
+) -> list[tuple[float, Finding]]:
+    """The best finding of each definition, with its score, best first."""
+    best: dict[object, tuple[float, Finding]] = {}
+    for finding in findings:
+        function = _function(finding)
+        score = finding.strength * finding.trail.weight * _prior(program, finding) * _recency(finding, changed)
+        if score > best.get(function or finding.place, (0, None))[0]:
+            best[function or finding.place] = (score, finding)
+    return sorted(best.values(), key=lambda scored: -scored[0])
+
+
+def _function(finding: Finding) -> Term | None:
+    at = finding.at
+    return None if isinstance(at, tuple) else at if at.kind == "function" and at.name else definition_of(at)
+
+
+def _prior(program: Program, finding: Finding) -> float:
+    """What a test or the entry point feeds in is input, which the code should cope with."""
+    at, function = finding.at, _function(finding)
+    path, line = finding.place
+    if role_of(path) == "test":
+        return _INPUT
+    if isinstance(at, tuple):
+        return 1.0
+    crash, outermost = program.sites[0], program.sites[-1]
+    is_entry = path == outermost.path != crash.path or _holds_main(program, path)
+    is_data = at.kind in ("text", "number", "list", "record", "template") and not finding.trail.symptom.keys
+    if is_entry and is_data:
+        return _INPUT
+    is_at_crash = path == crash.path and (crash.line in function.lines if function else line == crash.line)
+    return _AT_CRASH if is_at_crash and finding.strength < PLAIN else 1.0
+
+
+def _holds_main(program: Program, path: str) -> bool:
+    names = (site.definition.name for site in program.sites[1:] if site.path == path and site.definition)
+    return path != program.sites[0].path and any(name.lower() == "main" for name in names)
+
+
+def _recency(finding: Finding, changed: Mapping[str, Collection[int]]) -> float:
+    path, line = finding.place
+    lines, function = changed.get(path, ()), _function(finding)
+    if line in lines:
+        return _CHANGED_LINE
+    return _CHANGED_NEARBY if function and any(each in lines for each in function.lines) else 1.0

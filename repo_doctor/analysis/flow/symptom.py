@@ -1,0 +1,114 @@
+"""What an error's type and message say was wrong with a value."""
+
+import re
+from typing import Literal, NamedTuple
+
+from repo_doctor.analysis.flow.library import type_named
+
+Kind = Literal[
+    "null", "missing", "attribute", "type", "index", "empty", "zero", "released", "frozen", "modified", "recursion",
+    "arguments", "spelling", "value",
+]  # fmt: skip
+
+
+class Symptom(NamedTuple):
+    kind: Kind
+    message: str = ""
+    name: str = ""
+    """The member or key that was asked for."""
+    subject: str = ""
+    """The expression or parameter that the message blames."""
+    actual: str = ""
+    """The type that the value had."""
+    other: str = ""
+    """The type of a second operand."""
+    expected: str = ""
+    keys: tuple[str, ...] = ()
+    """For a value used as a key: those that exist."""
+
+    def turned(self, kind: Kind) -> "Symptom":
+        """The symptom of another value, which this one was made from."""
+        return Symptom(kind, self.message)
+
+    @property
+    def is_absence(self) -> bool:
+        return self.kind in ("null", "missing")
+
+    @property
+    def quotes(self) -> list[str]:
+        """What the message gives as values: in quotes or brackets, or after its last colon."""
+        found = [text for groups in re.findall(_QUOTED, self.message) for text in groups if text]
+        tail = self.message.rpartition(": ")[2].strip() if ": " in self.message else ""
+        return [*found, tail] if tail and " " not in tail and not found else found
+
+    def shows(self, value: str) -> bool:
+        """Whether the message holds this value whole."""
+        if value in self.quotes:
+            return True
+        is_telling = len(value) >= 3 or value.lstrip("-").isdigit()
+        pattern = rf"(?<![\w.-]){re.escape(value)}(?![\w-]|\.\d)"
+        return is_telling and value not in ("0", "1") and bool(re.search(pattern, self.message))
+
+
+_LONGEST_MESSAGE = 500
+_QUOTED = r"""(?<!\w)'([^'\n]+)'|"([^"\n]+)"|`([^`'\n]+)[`']|\(([^()\s]+)\)"""
+_N = r"[\w$?!=\[\]<>+*/-]+"
+_T = r"[\w.:\\]+"
+
+# The first that matches "Type: message" decides.
+_PATTERNS: tuple[tuple[Kind, str], ...] = (
+    ("recursion", r"Recursion|StackOverflow|SystemStack|(?i:stack.overflow)|call stack size|overflowed its|nesting level"),
+    ("released", r"use-after-|double.free|ObjectDisposed|(?i:closed (?:file|stream|channel|database|pool))"),
+    ("released", r"(?i:(?:is|was|been|already|stream|connection) closed)|after (?:end|shutdown)|RejectedExecution"),
+    ("modified", r"ConcurrentModification|changed size during|Collection was modified|during iteration"),
+    ("frozen", r"UnsupportedOperationException:? ?$|Frozen|read.only|not extensible|not support item assignment"),
+    ("arguments", r"required (?:positional|keyword-only) arg|positional arguments? but|unexpected keyword|multiple values"),
+    ("arguments", r"wrong number of arguments|Too few arguments|(?:missing|unknown) keywords?:"),
+    ("null", rf"'NoneType' object has no attribute '(?P<name>\w+)|method [`'](?P<name2>{_N})' for nil"),
+    ("null", r"propert(?:y|ies) of (?:undefined|null) \((?:reading|setting) '(?P<name>[^']+)"),
+    ("null", r"property '(?P<name>[^']+)' of (?:undefined|null|'(?P<subject>[^']+)' as it is)"),
+    ("null", r"""(?:member function|property) "?(?P<name>\w+)\W{1,2} on (?:null|bool|false)"""),
+    ("null", r'(?:Cannot (?:invoke|\w+ field) "(?:[^"(]*\.)?(?P<name>\w+)[^"]*" )?because [\w ]*"(?P<subject>[^"]+)" is null'),
+    ("null", r"\(\$(?P<subject>\w+)\) must be of type \S+ null given"),
+    ("null", r"\$(?P<name>\w+) must not be accessed before|lateinit property (?P<name2>\w+)"),
+    ("null", r"NoneType|NullPointer|NullReference|ArgumentNull|nil pointer|nil map|`None` value|SEGV|Segmentation"),
+    ("null", r"(?i:\bnil\b|NilClass|null (?:given|returned)|received (?:undefined|null)|(?:undefined|null) is not)"),
+    ("null", r"\bis (?:undefined|null)\b|convert undefined or null|on (?:value of type )?null|No value present|not None"),
+    ("missing", r"""KeyError: (?:key not found: )?:?['"]?(?P<name>[^'"\n]*)|given key '(?P<name2>[^']*)"""),
+    ("missing", r'Undefined (?:array key|index:?) "?(?P<name>[^"\s]+)|KeyNotFound|no entry found|map::at|Key \S+ is missing'),
+    ("empty", r"(?i:\bempty\b|contains no (?:matching )?elements?|at least one)|NoSuchElement|StopIteration"),
+    ("empty", r"not enough values|(?:length|len is|[sS]ize:?) 0\b"),
+    ("index", r"IndexError|OutOfBounds|(?i:index.{0,40}out(?:side)? of|bounds out of)|IndexOutOfRange|out_of_range"),
+    ("index", r"out of (?:range for slice|bounds)|buffer-(?:over|under)flow"),
+    ("zero", r"(?i:by (?:zero|0)|ZeroDivision|non-zero|not be zero|non-positive|divisor of zero)|FPE"),
+    ("attribute", rf"'(?P<actual>{_T})' object has no attribute '(?P<name>\w+)"),
+    ("attribute", rf"undefined method [`'](?P<name>{_N})' for (?:an instance of |#<|.*:(?=[A-Z]\w*\s*$))(?P<actual>[\w:]*\w)?"),
+    ("attribute", rf"undefined method (?P<actual>{_T})::(?P<name>\w+)|function (?P<name2>\w+)\(\) on (?P<actual2>\w+)"),
+    ("attribute", r"\.(?P<name>[\w$]+) is not a function"),
+    ("null", r"(?P<subject>\S+) is not a (?:function|constructor)"),
+    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError|has no attribute"),
+    ("spelling", r"Call to undefined|Cannot find module|LoadError"),
+    ("type", rf"'(?P<actual>{_T})' and '(?P<other>{_T})'|operand types: (?P<actual2>\w+) \S+ (?P<other2>\w+)"),
+    ("type", rf"\(\$(?P<subject>\w+)\) must be of type \??(?P<expected>{_T})\S* (?P<actual>{_T}) given"),
+    ("type", rf"of type (?P<expected>\w+).*Received (?:an instance of|type) (?P<actual>\w+)|, (?P<actual2>{_T}) returned"),
+    ("type", rf"conversion (?:of|from) (?P<actual>{_T}) (?:in)?to (?P<expected>{_T})|(?P<actual2>{_T}) can't be coerced"),
+    ("type", rf"(?P<actual>{_T}) cannot be cast to (?:class )?(?P<expected>{_T})|comparison of (?P<actual2>\w+) with"),
+    ("type", rf"interface \S* ?is \*?(?P<actual>{_T}), not \*?(?P<expected>{_T})|[oO]bject of type '?(?P<actual2>{_T})"),
+    ("type", r"(?P<actual>list|tuple|string) indices must be|offset of type \w+ on (?P<actual2>\w+)"),
+    ("type", rf"""TypeError.*(?:\bnot|\bgot|instance,|type:?) ['"]?(?P<actual>{_T})['"]?(?:\)|$| found)"""),
+    ("type", rf"'(?P<actual>{_T})' object|(?P<subject>\S+) is not iterable|ClassCast|InvalidCast|INVALID_ARG_TYPE"),
+)  # fmt: skip
+_NOT_TYPES = ("iterable", "callable", "subscriptable", "serializable")
+
+
+def symptom_of(error_type: str, message: str) -> Symptom:
+    message = message[:_LONGEST_MESSAGE]
+    headline = f"{error_type}: {message.partition(chr(10))[0]}"
+    is_assertion = "assert" in error_type.lower() or message.lower().startswith("assert")
+    for kind, pattern in () if is_assertion else _PATTERNS:
+        found = re.search(pattern, headline)
+        if found and found.groupdict().get("actual") not in _NOT_TYPES:
+            said = {group.rstrip("2"): text for group, text in found.groupdict().items() if text}
+            actual, other, expected = (type_named(said.get(group, "")) for group in ("actual", "other", "expected"))
+            return Symptom(kind, message, said.get("name", ""), said.get("subject", ""), actual, other, expected)
+    return Symptom("null" if is_assertion and re.search(r"\bassert None\b", message) else "value", message)

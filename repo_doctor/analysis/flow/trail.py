@@ -1,0 +1,99 @@
+"""The state of the search: one way back from the crash, and what is found along it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from repo_doctor.analysis.flow.symptom import Symptom
+from repo_doctor.languages.values import Term
+
+Link = Literal["part", "assigned", "passed", "default", "returned", "stored", "looped", "omitted", "ended", "by name"]
+
+
+class Selector(NamedTuple):
+    """One step into a value: a field, a key or a position."""
+
+    key: str | None
+    """`None` for any element."""
+    read: Term
+
+
+class Entered(NamedTuple):
+    call: Term
+    function: Term
+
+
+@dataclass(frozen=True)
+class Trail:
+    """The bad value is `term`, or what `path` selects inside it."""
+
+    term: Term
+    symptom: Symptom
+    path: tuple[Selector, ...] = ()
+    entered: tuple[Entered, ...] = ()
+    """The calls whose results are being followed, outermost first. They say which argument a parameter holds."""
+    weight: float = 1.0
+    """How likely the value came this way."""
+    link: Link = "part"
+    """How the value got from here to `previous`."""
+    into: Term | None = None
+    """The variable, parameter or function that it went into."""
+    previous: Trail | None = None
+
+    def to(self, term: Term, link: Link = "part", into: Term | None = None, odds: float = 1.0) -> Trail:
+        return replace(self, term=term, link=link, into=into, weight=self.weight * odds, previous=self)
+
+    def scaled(self, odds: float) -> Trail:
+        return replace(self, weight=self.weight * odds)
+
+    def at(self, *path: Selector) -> Trail:
+        return replace(self, path=path)
+
+    def within(self, key: str | None, read: Term) -> Trail:
+        return self.at(Selector(key, read), *self.path)
+
+    def opened(self) -> Trail:
+        return self.at(*self.path[1:])
+
+    def showing(self, symptom: Symptom) -> Trail:
+        """The same place, as the source of another bad value."""
+        return replace(self, symptom=symptom, path=())
+
+    def under(self, *entered: Entered) -> Trail:
+        return replace(self, entered=entered)
+
+    def history(self) -> Iterator[Trail]:
+        """From here to the crash."""
+        trail: Trail | None = self
+        while trail:
+            yield trail
+            trail = trail.previous
+
+
+# How strongly a line points to itself, given that the value came this way.
+PLAIN = 0.95
+"""It is visibly wrong: a misspelt key, swapped arguments, the very value that the error quotes."""
+MAKES = 0.85
+"""It makes such a value."""
+CAN_MAKE = 0.7
+SHAPES = 0.55
+"""It decides what the value is, in a way that often goes wrong."""
+COMPUTES = 0.38
+PASSES = 0.12
+
+
+class Finding(NamedTuple):
+    trail: Trail
+    strength: float
+    text: str
+    """A clause that says what is wrong there, with no full stop."""
+    at: Term | tuple[str, int]
+    """The term to fix, or the path and line of a setting."""
+    also: tuple[Term, ...] = ()
+    """Other terms that the text names."""
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.at if isinstance(self.at, tuple) else (self.at.source.path, self.at.line)
