@@ -40,7 +40,13 @@ class Origin(Tool[Origins]):
         crashes = crashes_in(workspace.index, workspace.request.text)
         if self.problem > len(crashes):
             raise ToolError(f"The text holds no problem number {self.problem} in this repository.")
-        causes = causes_of(workspace.index, crashes[self.problem - 1], top=workspace.request.options.top)
+        request, changed = workspace.request, None
+        if request.since:
+            from repo_doctor.analysis.flow.recent import ChangedSince
+
+            changed = ChangedSince(workspace.repository, request.since)
+        crash = crashes[self.problem - 1]
+        causes = causes_of(workspace.index, crash, top=request.options.top, changed=changed, nearby=self.nearby)
         seen = (lines for cause in causes for lines in (*cause.claim.evidence, *cause.suspect.evidence))
         hops = (hop for cause in causes for hop in cause.hops)
         return Result(Origins(causes), seen=tuple(dict.fromkeys(seen)), statements=tuple(dict.fromkeys(hops)))

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.bindings import Binding
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import entries, is_constructor, label, own_terms, owner_of, parameters, positional
+from repo_doctor.analysis.flow.reading import (
+    entries,
+    is_constructor,
+    label,
+    own_terms,
+    owner_of,
+    parameters,
+    positional,
+)
 from repo_doctor.analysis.flow.trail import Entered, Trail
 from repo_doctor.languages.values import Term
 
@@ -51,7 +59,9 @@ def from_callback(program: Program, trail: Trail, callback: Term, position: int)
     callees = program.callees(call)
     for callee, odds in callees:
         inside = trail.under(*trail.entered, Entered(call, callee))
-        names = [label(each) for at, each in enumerate(parameters(callee)) if argument_for(call, label(each), at) is callback]
+        names = [
+            label(each) for at, each in enumerate(parameters(callee)) if argument_for(call, label(each), at) is callback
+        ]
         for term in own_terms(callee):
             if term.kind == "yield":
                 yield inside.to(term.first, odds=odds)

@@ -10,7 +10,17 @@ from repo_doctor.analysis.flow.reading import LITERALS, conditions, earlier_exit
 from repo_doctor.analysis.flow.trail import Trail
 from repo_doctor.languages.values import Term
 
-_MEMBERSHIP = ("includes", "include?", "contains", "containsKey", "Contains", "ContainsKey", "contains_key", "has", "key?")
+_MEMBERSHIP = (
+    "includes",
+    "include?",
+    "contains",
+    "containsKey",
+    "Contains",
+    "ContainsKey",
+    "contains_key",
+    "has",
+    "key?",
+)
 _EMPTINESS = ("isEmpty", "is_empty", "empty?", "empty", "Any")
 _COMPARISONS = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "is", "is not")
 

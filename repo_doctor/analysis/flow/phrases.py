@@ -17,7 +17,9 @@ def code(term: Term, otherwise: str = "this value") -> str:
 
 
 def named(name: str, otherwise: str = "this") -> str:
-    return f"`{name}`" if name and len(name) <= _LONGEST_CODE and not any(mark in name for mark in "\n`“”") else otherwise
+    return (
+        f"`{name}`" if name and len(name) <= _LONGEST_CODE and not any(mark in name for mark in "\n`“”") else otherwise
+    )
 
 
 def doer(term: Term) -> str:

@@ -52,7 +52,9 @@ class Scene:
     def _failing_calls(self) -> list[Term]:
         callee = set(re.findall(r"\w+", self.crash.callee.function)[-2:]) if self.crash.callee else set()
         calls = _narrowed(self.of_kind("call"), lambda call: call.name in callee)
-        calls = _narrowed(calls, lambda call: bool(re.search(rf"\b{re.escape(call.name)}(?:\(|::)", self.symptom.message)))
+        calls = _narrowed(
+            calls, lambda call: bool(re.search(rf"\b{re.escape(call.name)}(?:\(|::)", self.symptom.message))
+        )
         return _narrowed(self._pointed_at(calls), lambda call: not self.program.callees(call))
 
     def _from_failure(self) -> Iterator[Trail]:
@@ -116,7 +118,9 @@ class Scene:
         named = [each for each in lookups if each[2].kind == "text" and each[2].name == self.symptom.name]
         for lookup, container, key in named or [each for each in lookups if each[2].kind != "text"]:
             start = self.trail(lookup)
-            yield from [start] if library.environment_variable(lookup) else from_lookup(self.program, start, container, key)
+            yield from (
+                [start] if library.environment_variable(lookup) else from_lookup(self.program, start, container, key)
+            )
 
     def _positions(self) -> Iterator[Trail]:
         for _, container, key in self._lookups():

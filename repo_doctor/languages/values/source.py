@@ -56,7 +56,9 @@ class Source:
         return list(dict.fromkeys(term for term in found if term.name == name))
 
     def text_of(self, node: Node) -> str:
-        return self._bytes[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_TEXT)].decode(errors="ignore")
+        return self._bytes[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_TEXT)].decode(
+            errors="ignore"
+        )
 
     def term(self, node: Node, kind: Kind, name: str = "", parts: Callable[[], Parts] = tuple) -> Term:
         return Term(self, node, kind, name, parts)

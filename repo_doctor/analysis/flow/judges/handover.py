@@ -50,7 +50,11 @@ def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:
                 f"the arguments of {named(call.name)} look swapped: "
                 f"{code(argument)} goes to `{parameter.name}`, and {code(other, 'the next')} to `{its_parameter}`"
             )
-            places = (other, call, *(each for each in parameters(function) if label(each) in (parameter.name, its_parameter)))
+            places = (
+                other,
+                call,
+                *(each for each in parameters(function) if label(each) in (parameter.name, its_parameter)),
+            )
             yield Finding(trail, PLAIN if signs > 1 else MAKES, text, argument, places)
     if not trail.path and trail.symptom.kind == "type":
         strength = COMPUTES if related(name, parameter.name) and argument.kind == "name" else SHAPES

@@ -42,7 +42,9 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
     present = {name: entry for name, _, entry in entries(record) if name}
     if key is None:
         if symptom.is_absence and present and read.kind != "each":
-            yield Finding(trail, SHAPES, f"the table that {code(read, 'the lookup')} reads may lack the key", record, (read,))
+            yield Finding(
+                trail, SHAPES, f"the table that {code(read, 'the lookup')} reads may lack the key", record, (read,)
+            )
         return
     is_typed = bool(record.name)
     if key in present or not (symptom.is_absence or record.source.dialect.lenient_lookup or is_typed):
@@ -85,7 +87,13 @@ def _of_write(program: Program, trail: Trail, write: Write) -> Iterator[Finding]
         elif written is None:
             yield from _of_computed_key(program, trail, write.key)
         elif written == wanted and test:
-            yield Finding(trail, CAN_MAKE, f"{named(written)} is set only when {code(test[0], 'a test')} allows it", whole, (test[0],))
+            yield Finding(
+                trail,
+                CAN_MAKE,
+                f"{named(written)} is set only when {code(test[0], 'a test')} allows it",
+                whole,
+                (test[0],),
+            )
 
 
 def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[Finding]:
@@ -95,7 +103,9 @@ def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[F
     sought = read.first if read.kind == "operation" else read.second
     function = definition_of(stored)
     stored_as, sought_as = _normalisations(program, trail, stored), _normalisations(program, trail, sought)
-    text = f"{doer(stored)} stores under {code(stored, 'one key')}, but {doer(sought)} looks up {code(sought, 'another')}"
+    text = (
+        f"{doer(stored)} stores under {code(stored, 'one key')}, but {doer(sought)} looks up {code(sought, 'another')}"
+    )
     others = [label(each) for each in parameters(function)] if function else []
     if stored_as != sought_as and sought.kind != "text":
         is_reader = stored_as > sought_as
@@ -105,7 +115,9 @@ def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[F
         is_at_hand = any(related(label(sought), name) for name in others)
         yield Finding(trail, PLAIN if is_at_hand else SHAPES, text, stored, (sought,))
     else:
-        yield Finding(trail, COMPUTES, f"{doer(stored)} decides which keys {code(trail.term)} has", stored, (trail.term,))
+        yield Finding(
+            trail, COMPUTES, f"{doer(stored)} decides which keys {code(trail.term)} has", stored, (trail.term,)
+        )
 
 
 def _normalisations(program: Program, trail: Trail, key: Term) -> set[str]:

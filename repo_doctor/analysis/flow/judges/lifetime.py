@@ -26,7 +26,9 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
             call = mention.parent
             is_removal = call is not None and call.kind == "call" and library.does(call, "removes")
             if call and kind == "modified" and (is_removal or write_through(mention)):
-                is_in_loop = any(outer.kind == "each" for outer in call.ancestors()) or _is_called_in_loop(program, trail, call)
+                is_in_loop = any(outer.kind == "each" for outer in call.ancestors()) or _is_called_in_loop(
+                    program, trail, call
+                )
                 text = f"{doer(call)} changes {code(mention)}, which must not happen during a loop over it"
                 yield Finding(trail, PLAIN if is_in_loop else SHAPES, text, call)
             elif call and is_removal and not call.holds(term):
@@ -51,7 +53,9 @@ def _counted_too_far(trail: Trail) -> Iterator[Finding]:
     counter = trail.term
     for test in (outer.first for outer in counter.ancestors() if outer.kind == "loop"):
         if test.name == "<=" and test.first.text == counter.text and test.second.name != "-":
-            yield Finding(trail, PLAIN, f"the loop runs while {code(test, 'this holds')}, which is one step too far", test)
+            yield Finding(
+                trail, PLAIN, f"the loop runs while {code(test, 'this holds')}, which is one step too far", test
+            )
 
 
 def _released(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -62,10 +66,14 @@ def _released(program: Program, trail: Trail) -> Iterator[Finding]:
             block = binding.binder.inside("block")
             is_leaving = any(each.link == "returned" for each in trail.history())
             if block and (is_leaving or not any(each.holds(term) and each.holds(mention) for each in block.parts)):
-                yield Finding(trail, PLAIN, f"{code(mention)} is closed when this block ends, but is used later", mention)
+                yield Finding(
+                    trail, PLAIN, f"{code(mention)} is closed when this block ends, but is used later", mention
+                )
         elif call and call.kind == "call" and not call.holds(term):
             is_deferred = call.parent is not None and call.parent.name == "defer"
-            is_later = call.inside("function") is term.inside("function") and call.start > term.start and not is_deferred
+            is_later = (
+                call.inside("function") is term.inside("function") and call.start > term.start and not is_deferred
+            )
             for release in _releases(program, call, mention):
                 text = f"{doer(release)} releases it with {code(release, 'this call')}, and it is used afterwards"
                 yield Finding(trail, SHAPES if is_later else MAKES if release is call else CAN_MAKE, text, release)

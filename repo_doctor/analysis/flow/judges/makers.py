@@ -67,7 +67,9 @@ def _of_nothing(trail: Trail) -> Iterator[Finding]:
         strength = SHAPES if holder.inside("function") else CAN_MAKE
         yield Finding(trail, strength, f"`{into.name}` is declared with no value", into)
     elif holder.kind in ("return", "if"):
-        yield Finding(trail, MAKES if holder.kind == "return" else CAN_MAKE, f"{doer(holder)} can return nothing", holder)
+        yield Finding(
+            trail, MAKES if holder.kind == "return" else CAN_MAKE, f"{doer(holder)} can return nothing", holder
+        )
 
 
 def _null(trail: Trail) -> Verdict:
@@ -175,7 +177,11 @@ def _quoted(trail: Trail) -> Verdict:
     if len(value) > 2 and any(value in quote or quote in value for quote in symptom.quotes if len(quote) > 2):
         return SHAPES, "part of which the error shows"
     function, arrival = definition_of(term), _arrival(trail)
-    is_setting = function is None or arrival.link == "default" or (arrival is not trail and term.parent and term.parent.kind == "operation")
+    is_setting = (
+        function is None
+        or arrival.link == "default"
+        or (arrival is not trail and term.parent and term.parent.kind == "operation")
+    )
     return (SHAPES if is_setting else COMPUTES * 0.8) * (0.8 if symptom.quotes else 1), ""
 
 

@@ -51,7 +51,9 @@ def _endless(scene: Scene) -> Iterator[Finding]:
         if function is None:
             continue
         is_guarded = any(conditions(call)) or any(earlier_exits(call)) or call.inside("each", "loop", "comprehension")
-        is_same = [each.text for each in positional(call)] == [each.text for each in map(_name_of, parameters(function))]
+        is_same = [each.text for each in positional(call)] == [
+            each.text for each in map(_name_of, parameters(function))
+        ]
         if function.name == call.name and is_same and call.first.kind in ("self", "absent"):
             strength, remark = PLAIN, "with the same values, so it never ends"
         elif function.name == call.name and not is_guarded and call.inside("function") is function:
@@ -81,7 +83,12 @@ def _miscalled(scene: Scene) -> Iterator[Finding]:
 def _no_such_member(scene: Scene) -> Iterator[Finding]:
     program, symptom = scene.program, scene.symptom
     spelt = (word for word in symptom.message.replace("'", " ").replace(":", " ").replace("\\", " ").split())
-    classes = [each for word in spelt if library.type_named(word.strip("#<>")) == symptom.actual for each in program.classes(word.strip("#<>"))]
+    classes = [
+        each
+        for word in spelt
+        if library.type_named(word.strip("#<>")) == symptom.actual
+        for each in program.classes(word.strip("#<>"))
+    ]
     for read in (term for term in scene.of_kind("member", "call") if term.name == symptom.name):
         for owner in classes[:1]:
             members = {label(term) or term.name: term for part in program.lineage(owner) for term in _members(part)}
@@ -100,6 +107,8 @@ def _no_such_member(scene: Scene) -> Iterator[Finding]:
 
 def _members(owner: Term) -> Iterator[Term]:
     for term in owner.walk(lambda inner: inner.kind not in ("call", "operation", "return")):
-        is_field = (term.kind == "member" and term.first.kind == "self") or (term.kind == "name" and not definition_of(term))
+        is_field = (term.kind == "member" and term.first.kind == "self") or (
+            term.kind == "name" and not definition_of(term)
+        )
         if (term.kind == "function" and term.name) or (is_field and binding_of(term)):
             yield term

@@ -41,7 +41,9 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         same = [each for each in settings if words(each.key) == words(key)]
     for setting in same:
         if strength := _strength(setting, trail.symptom):
-            text = f"{named(setting.key)} is set to {named(setting.written, 'nothing' if not setting.written else 'this')}"
+            text = (
+                f"{named(setting.key)} is set to {named(setting.written, 'nothing' if not setting.written else 'this')}"
+            )
             yield Finding(trail, strength, text, (setting.path, setting.line))
     is_lacking = trail.symptom.kind in ("null", "missing", "zero", "empty") or not same
     for path in dict.fromkeys(each.path for each in settings if is_lacking):
@@ -56,7 +58,9 @@ def _key_read(program: Program, trail: Trail) -> str | None:
     term = trail.term
     if variable := library.environment_variable(term):
         return variable.name if variable is term else constant(program, trail, variable)
-    is_outside = (term.kind == "call" and library.does(term, "loads")) or (trail.link == "by name" and term.kind != "member")
+    is_outside = (term.kind == "call" and library.does(term, "loads")) or (
+        trail.link == "by name" and term.kind != "member"
+    )
     keys = [each.key for each in trail.path if each.key and not each.key.isdigit()]
     return keys[-1] if keys and is_outside else None
 
@@ -78,7 +82,9 @@ def _strength(setting: Setting, symptom: Symptom) -> float:
         return 0
     if symptom.shows(value) or near_miss(value, symptom.keys):
         return PLAIN
-    return SHAPES * (0.7 if symptom.quotes and not any(quote in value or value in quote for quote in symptom.quotes) else 1.1)
+    return SHAPES * (
+        0.7 if symptom.quotes and not any(quote in value or value in quote for quote in symptom.quotes) else 1.1
+    )
 
 
 def _settings(program: Program) -> list[Setting]:
@@ -97,5 +103,7 @@ def _settings(program: Program) -> list[Setting]:
 
 
 def _is_read(program: Program, path: str) -> bool:
-    is_usual = re.search(r"(?:^|/)(?:config/|conf/|settings|config\.|\.env|app(?:lication|settings)|docker-compose)", path)
+    is_usual = re.search(
+        r"(?:^|/)(?:config/|conf/|settings|config\.|\.env|app(?:lication|settings)|docker-compose)", path
+    )
     return bool(is_usual) or program.is_named_in_code(path.rpartition("/")[2])
