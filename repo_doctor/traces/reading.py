@@ -6,14 +6,17 @@ from repo_doctor.traces.trace import Failure
 from repo_doctor.traces.unwrap.escapes import plain
 from repo_doctor.traces.unwrap.prefixes import without_prefixes
 from repo_doctor.traces.unwrap.records import opened
-from repo_doctor.traces.unwrap.wrapping import rejoined
+from repo_doctor.traces.unwrap.wrapping import read_unbroken
 
 
 def failures_in(text: str) -> list[Failure]:
     text, records = opened(plain(text))
     failures = [failure for record in records for failure in events.read(record)]
-    text = rejoined(plain(text))
+    return failures + read_unbroken(plain(text), _read)
+
+
+def _read(text: str) -> list[Failure]:
     formats = formats_for(text)
     text = without_prefixes(text, [known.FRAME for known in formats])
-    failures += [failure for known in formats for failure in known.read(text)]
+    failures = [failure for known in formats for failure in known.read(text)]
     return [failure for failure in failures if failure.frames or failure.wrappers] or list(fields.read(text))

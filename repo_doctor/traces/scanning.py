@@ -89,6 +89,8 @@ def error_on(line: str) -> Header:
         name, lead = match[1], line[max(match.start() - 200, 0) : match.start()]
         if lead.endswith(("raise ", "except ", "new ", "as ")):
             continue
+        if name == "Error" and re.search(r"\d\) $|/$", lead):  # A test runner's label.
+            continue
         usual = name.endswith(ERROR_ENDINGS) and name not in ("Warning", "Failure", "Group", "Exit")
         if usual or (re.search(r"[a-z][A-Z]|\w(?:\.|::)[A-Z]\w*[a-z]", name) and re.search(_INTRODUCTION, lead)):
             return Header(name, message_of(line[match.end() :]), lead)

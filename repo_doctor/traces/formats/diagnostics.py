@@ -22,7 +22,7 @@ FRAME = (
     + scanning.path_ending(scanning.extension(*(name for names in _LANGUAGES.values() for name in names)))
     + rf"(?::\[?|\(|: \()(?P<line>{NUMBER})(?:(?::|, ?)(?P<column>{NUMBER}))?[\])]?"
     + r"(?:(?::| -) (?P<type>(?:fatal |runtime )?error(?: [A-Z]+\d+)?): |(?(arrow)|(?(kotlin):? |"
-    + r"(?:(?<=\]) |(?<=\d): (?=(?P<assertion>.{1,200}: Assertion `))|(?(column)(?<=\d): (?P<go>)|(?!))))))"
+    + r"(?:: (?=(?P<assertion>.{1,200}: Assertion `))|(?(column)(?:(?<=\]) |: (?P<go>))|(?!))))))"
 )
 
 
@@ -44,7 +44,7 @@ def read(text: str) -> Iterator[Failure]:
 def _said(hit: Hit, language: str) -> tuple[str, str]:
     message = hit.after.partition("\n")[0]
     if hit.match["arrow"]:
-        above = re.search(r"(?m)^(error(?:\[\w+\])?): (.*)\s*\Z", hit.before[-1000:])
+        above = re.search(r"\b(error(?:\[\w+\])?): (.*\S)\s*\Z", hit.before[-1000:])
         return (above[1], above[2]) if above else ("", "")
     if hit.match["assertion"]:
         return "Assertion", message.partition("Assertion ")[2]

@@ -55,8 +55,9 @@ def _message(header: re.Match[str], before: str) -> str:
 
 
 def _frame(hit: Hit) -> Frame:
-    told = " ".join(scanning.filled_lines(hit.after)[:1] + re.findall(r"\A.*\n\s+(at .*)", hit.after))
-    place = re.search(_PLACE, told) or re.search(rf"\bat {_PLACE}", hit.after[:1000].partition("\n\n")[0])
+    # gdb spreads a frame with long arguments over several lines.
+    told = " ".join(hit.after[:2000].strip().partition("\n\n")[0].partition("SUMMARY:")[0].split())
+    place = re.search(_PLACE, told)
     function = re.split(r" ?\(| at |\s[/.]|\s\S+:\d", told.replace("(anonymous namespace)::", ""), maxsplit=1)[0]
     frame = scanning.frame_of(place) if place else Frame("", 0)
     return frame._replace(function=function.rpartition("`")[2].strip("? ")[:300])

@@ -11,7 +11,7 @@ from repo_doctor.traces.trace import Failure, Frame
 CLUES = (".py:",)
 FRAME = (
     scanning.path_ending(scanning.extension("py"))
-    + rf":(?P<line>{NUMBER}):(?: in (?P<function>[\w<>.]++)| (?P<type>[A-Z]\w*[a-z])(?<!Warning)(?=: |\s|$)|(?= *$| _ _))"
+    + rf":(?P<line>{NUMBER}):(?: in (?P<function>[\w<>.]++)| (?P<type>[A-Z]\w*[a-z])(?<!Warning)(?=: |\s|$)|(?= *+(?:$|_ _)))"
 )
 _TITLE = r"(?<!\S)_{2,}+ (?:ERROR (?:at \w+ of|collecting) )?(\S.{0,300}?) _{2,}"
 _ERROR_LINE = r"(?:^|(?<= ))E(?: {3,}| (?=assert|\w[\w.]*: ))(.*)"
@@ -56,7 +56,8 @@ def _frame(hit: Hit) -> Frame:
     frame = scanning.frame_of(hit.match)
     if frame.function:
         source, below = [*scanning.filled_lines(hit.after), "", ""][:2]
-        return frame if source.startswith("E ") else scanning.quoting(frame, source, below)
+        source = re.split(rf"\s\^+\s|{_ERROR_LINE}", source, maxsplit=1)[0]
+        return scanning.quoting(frame, source, below)
     if not (current := scanning.last_match(r"^ *>( .*)\n?(.*)", hit.before)):
         return frame
     above = hit.before[: current.start()]

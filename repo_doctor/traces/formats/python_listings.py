@@ -12,7 +12,7 @@ CLUES = ("-> ", "❱", '.py" in ')
 FRAME = (
     r"(?:File \"?|│ )?"
     + scanning.path_ending(scanning.extension("py", "pyx"))
-    + rf"(?::(?P<line>{NUMBER}),?|\"?) in (?P<function>[\w.<>]++)"
+    + rf"(?::(?P<line>{NUMBER}),?|\"?)\s+in\s(?P<function>[\w.<>]++)"
 )
 _CURRENT = rf"(?:-> ?|❱ *)({NUMBER})(?: (.*))?|^\s*({NUMBER})\.\s(.*)"
 

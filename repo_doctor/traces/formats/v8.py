@@ -18,7 +18,7 @@ FRAME = (
     rf"(?:(?P<path>{_PATH}):(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?\)?|(?<=\()(?:<anonymous>|native|index \d+)\))"
 )
 _CAUSE = r"\[cause\]:|[Cc]aused by:|\[errors\]:"
-_TITLE = r"(?:● |FAIL +\S+ > |✖ |not ok \d+ - )(?!Console|failing tests)(\S.*)"
+_TITLE = r"(?:● |FAIL +\S+ > |✖ |not ok \d+ - )(?!Console|failing tests)(\S.{0,300}?)(?=  |$| \w*Error:| expect\()"
 _EXCERPT = rf"(?<!\S)(\S{{1,300}}?{SCRIPT}):({NUMBER})\s+(\S.{{0,300}}?)\s+\^+\s"
 
 
@@ -27,7 +27,7 @@ def read(text: str) -> Iterator[Failure]:
 
 
 def starts(hit: Hit) -> bool:
-    return scanning.after_header(hit) or bool(re.search(_TITLE, hit.before))
+    return scanning.after_header(hit) or bool(re.search(_TITLE, hit.before, re.MULTILINE))
 
 
 def failures(runs: Iterable[list[Hit]]) -> Iterator[Failure]:

@@ -10,7 +10,7 @@ from repo_doctor.traces.scanning import error_on
 _PREFIX_CHARS = 250
 _FRAMES_SAMPLED = 5000
 _MOST_SHAPES = 12
-_VARYING = r"(\b(?=[a-f]*\d)[\da-f]{4,}\b|\s*\d+|\s+)"
+_VARYING = r"(\s*\b(?=[a-f]*\d)[\da-f]{4,}\b|\s*\d+|\s+)"
 _INSTANCE = r"[A-Za-z]++[-_.\[]\d++"
 
 
@@ -26,8 +26,8 @@ def without_prefixes(text: str, frames: Sequence[str]) -> str:
     learnt = [shape for shape in learnt if len(list(islice(re.finditer(rf"(?m)^ *{shape}", text), 2))) > 1]
     if not learnt:
         return text
-    own = re.compile(rf" *(?:{'|'.join(learnt)}) ?")
-    others = re.compile(rf" *(?:{'|'.join(_looser(examples[shape]) for shape in learnt)}) ?")
+    own = re.compile(rf" *(?:{'|'.join(learnt)})[ \t]?")
+    others = re.compile(rf" *(?:{'|'.join(_looser(examples[shape]) for shape in learnt)})[ \t]?")
     streams: dict[tuple[str, ...], list[str]] = {(): []}
     stream = streams[()]
     for line in text.split("\n"):
@@ -68,7 +68,7 @@ def _shape(prefix: str) -> str:
 def _varying(piece: str) -> str:
     if piece.isspace():
         return r"[ \t]++"
-    return r"[ \t]*+\d++" if piece[0].isspace() or len(piece) < 4 else r"[\da-f]++"
+    return r"[ \t]*+\d++" if len(piece.strip()) < 4 else r"[ \t]*+[\da-f]++"
 
 
 def _looser(prefix: str) -> str:

@@ -80,7 +80,7 @@ def _told(record: Any, keys: set[str]) -> str:
     """The fields that hold frames anywhere in the log, since a trace may be spread over one record for each line."""
     strings = list(_strings(record))
     told = [value.removesuffix("\n") for key, value in strings if key in keys]
-    if len(told) > 1:  # A caller's file and line stand in a field of their own.
+    if len({key for key, _ in strings} & keys) > 1:  # A caller's file and line stand in a field of their own.
         told = [value for value in told if " " in value or "\n" in value]
     if "\n" in "\n".join(told):
         told[:0] = (value for key, value in strings if key not in keys and re.search(_MESSAGE_KEY, key))
@@ -90,7 +90,7 @@ def _told(record: Any, keys: set[str]) -> str:
 def _unescaped(line: str) -> str:
     if not (re.search(_ESCAPED_BREAK, line) and re.search(_LOCATION, line)):
         return line
-    return re.sub(r"\\(?:u00([0-9a-fA-F]{2})|(.))", _character, line)
+    return re.sub(r"\\(?:u((?![dD])[0-9a-fA-F]{4})|(.))", _character, line)
 
 
 def _character(escape: re.Match[str]) -> str:
