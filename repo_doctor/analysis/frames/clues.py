@@ -24,6 +24,7 @@ _SYNTAX = (
     (r"ConcurrentModification|Collection was modified", r"\bfor(?:each)?\b"),
     (r"with overflow", r"[\w)\]]\s*[-+*]"),
 )
+_BAD_ARGUMENTS = r"Argument #\d.*called in|Too few arguments|wrong number of arguments|(?:missing|unknown) keyword"
 _THROWS = r"\b(?:throw|raise|panic|fail|assert\w*|expect|unreachable)\b"
 
 
@@ -37,9 +38,9 @@ class Clue(NamedTuple):
 def clues_for(frame: Frame, callee: Frame | None, failure: Failure | None) -> list[Clue]:
     """`callee` is the frame that this one called, and `failure` is given for the deepest of the user's frames."""
     clues = list(_of_error(failure, thrown_here=not callee)) if failure else []
-    called = name_of(callee.function).plain if callee else ""
+    called = name_of(callee.function).as_called if callee else ""
     if called and called != name_of(frame.function).plain:
-        clues.append(Clue(rf"(?<!\w){re.escape(called)}\s*[(<]", 4, required=not failure))
+        clues.append(Clue(rf"(?<!\w){re.escape(called)}\s*[(<]", 4, required=True))
         clues.append(Clue(rf"(?<!\w){re.escape(called)}(?!\w)", 2))
     return clues
 
@@ -51,8 +52,10 @@ def _of_error(failure: Failure, *, thrown_here: bool) -> Iterator[Clue]:
     for words, pattern in _SYNTAX:
         if re.search(words, failure.headline):
             yield Clue(pattern, 2, required=failure.language in ("go", "rust") and "index out" in failure.message)
+    if thrown_here and re.search(_BAD_ARGUMENTS, failure.message):
+        yield Clue(r"\b(?:function|def) &?\w", 12, required=True)
     if thrown_here and (kind := name_of(failure.type).plain):
-        yield Clue(rf"(?=.*{_THROWS}).*\b{re.escape(kind)}\b", 3)
+        yield Clue(rf"^(?=.*{_THROWS}).*\b{re.escape(kind)}\b", 3)
     words = re.findall(r"[A-Za-z_]\w+", failure.message)[:12]
     for first, second in zip(words, words[1:], strict=False):
         yield Clue(rf"\b{first} {second}\b", 2)

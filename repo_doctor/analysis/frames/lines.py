@@ -11,6 +11,7 @@ from repo_doctor.core.outline import Definition, Outline
 from repo_doctor.traces import Frame
 
 _NO_CODE = r"\s*(?:$|//|/\*|\* |\*/|#(?!\[))"
+_NO_STATEMENT = rf"{_NO_CODE}|\W*$|\s*end$"
 _CONTINUES = (",", "(", "[", "=", "+", ".", "&&", "||", "\\", "=>", "->")
 _LONGEST_STATEMENT = 12
 _SIMILAR_IN_FUNCTION = 0.6
@@ -121,13 +122,9 @@ class Fit:
     @cached_property
     def _body(self) -> dict[int, None]:
         """The lines where the frame may lie, in order: the code of its function, or else of the file."""
-        spans = [(found.line + (found.line < found.end_line), found.end_line) for found in self.functions]
+        spans = [(found.line, min(found.end_line, len(self.lines))) for found in self.functions]
         numbers = (number for start, end in spans or [(1, len(self.lines))] for number in range(start, end + 1))
-        code = (
-            number for number in numbers if number <= len(self.lines) and not re.match(_NO_CODE, self.lines[number - 1])
-        )
-        heads = (found.line for found in self.functions if found.line == self.frame.line)
-        return dict.fromkeys([*(number for number in code if re.search(r"\w", self.lines[number - 1])), *heads])
+        return dict.fromkeys(number for number in numbers if not re.match(_NO_STATEMENT, self.lines[number - 1]))
 
     @property
     def _stated_text(self) -> str:
@@ -138,7 +135,8 @@ class Fit:
 
     def _score(self, number: int, clues: Sequence[Clue]) -> int:
         text = self.lines[number - 1][:400]
-        score = sum(clue.weight for clue in clues if re.search(clue.pattern, text))
+        counts = ((clue, len(re.findall(clue.pattern, text))) for clue in clues)
+        score = sum(clue.weight + (count > 1) for clue, count in counts if count)
         is_head = any(found.line == number < found.end_line for found in self.functions)
         return score + (bool(self.frame.column) and self._has_column(text)) - 3 * is_head
 

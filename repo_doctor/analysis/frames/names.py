@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 _REWRITES = (
     (r"^.* in |^(?:new|get|set|async) ", ""),  # Ruby's blocks; V8's prefixes
+    (r"^__(?:interceptor|asan|GI_*)_|^__([a-z]+)_(?:evex|avx|sse|ssse)\w*$", r"\1"),  # C library internals
     (r"^.*(?:<Main>\$|global code|module code).*|^(?:require|include)(?:_once)?$", ""),  # top-level code
     (r"(?:<>c\w*\.)?<+(\w+)>[bdg]__.*|<(Main)>$", r"\1\2"),  # C#'s lambdas and state machines
     (r"\.(?:<(?:cl)?init>|\.c?ctor)$", ""),  # a constructor has its class's name
@@ -26,6 +27,12 @@ class Name(NamedTuple):
     """"" for anonymous and top-level code."""
     qualifiers: tuple[str, ...] = ()
     """Packages and types, outermost first."""
+
+    @property
+    def as_called(self) -> str:
+        """A constructor is called by its class's name."""
+        is_constructor = self.plain in ("__construct", "initialize") and self.qualifiers
+        return self.qualifiers[-1] if is_constructor else self.plain
 
     @property
     def is_distinctive(self) -> bool:

@@ -46,8 +46,12 @@ class Ownership:
             frame for frame in frames if (frame.path.startswith(root) if root else _top_folder(frame.path) in tops)
         )
         missing = {frame.path for frame in under if frame.path not in matched and not self._is_proved(frame)}
-        against = len(missing) + len({(fit.frame.path, fit.name) for fit in fits if fit.is_contradicted})
         proofs = {(fit.frame.path, fit.name): fit.proof for fit in fits}.values()
+        # Where functions are found, a bare line number that is off only shows another version.
+        doubts = (
+            fit for fit in fits if fit.is_contradicted and (fit.name.plain or fit.frame.source or not any(proofs))
+        )
+        against = len(missing) + len({(fit.frame.path, fit.name) for fit in doubts})
         is_whole = fits[0].file.is_whole
         if max(proofs) >= _CONCLUSIVE or sum(proofs) > max(2 * against, 1 if is_whole else 2):
             return True

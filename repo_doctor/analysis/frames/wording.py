@@ -60,7 +60,7 @@ def _what(crash: Crash, line: str) -> str:
         return f"The deepest frame in this repository is in {_subject(crash.site, 'top')}; the trace does not name the error."
     if not crash.callee:
         return f"{subject} {'failed' if role_of(crash.site.path) == 'test' else 'crashed'} with {error}."
-    called = name_of(crash.callee.function).plain.removeprefix("__interceptor_")
+    called = name_of(crash.callee.function).as_called
     if called and re.search(rf"(?<!\w){re.escape(called)}\s*[(<]", line):
         return f"{subject} calls `{called}`, which failed with {error}."
     if package := provider(crash.callee.path):

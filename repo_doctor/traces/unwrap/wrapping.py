@@ -19,22 +19,31 @@ _OPENING = r"\t|  +\S|#\d+ |(?:at|from|File) \S+[:(\",]|\d+: +\w|/\S+:\d+:in "
 def read_unbroken(text: str, read: Callable[[str], list[Failure]]) -> list[Failure]:
     """Lines as long as the longest are joined to the next, if there are many of them or if that mends a frame."""
     lines = text.split("\n")
-    lengths = Counter(map(len, lines))
-    longest = sorted(lengths, reverse=True)[:4]  # Prose around a pasted trace may run past the terminal's edge.
-    usual = [length for length in longest if length in _WIDTHS and (length % 10 == 0 or length in (72, 79, 132))]
-    width = max(usual, key=lambda length: lengths[length], default=longest[0])
+    width = _width(Counter(map(len, lines)))
     joined, broken = _joined(lines, width) if width in _WIDTHS else (text, 0)
     if not broken:
         return read(text)
-    is_usual, is_edge = bool(usual), broken >= _LINES_THAT_PROVE_A_WIDTH
+    is_edge = broken >= _LINES_THAT_PROVE_A_WIDTH
     if len(text) > _LONGEST_TEXT_READ_TWICE:
-        return read(joined if is_edge and is_usual else text)
+        return read(joined if is_edge and _is_usual(width) else text)
     as_given, as_joined = read(text), read(joined)
     (count, size), (joined_count, joined_size) = _told(as_given), _told(as_joined)
-    if joined_count > count:
-        return as_joined
-    mended = is_edge or (is_usual and width == longest[0] and joined_size > size)
-    return as_joined if mended and joined_count >= count - (is_edge and is_usual) * broken else as_given
+    if is_edge and _is_usual(width):
+        return as_joined if 2 * joined_count >= count else as_given
+    says_more = is_edge or (joined_size > size and (_is_usual(width) or broken > 1))
+    return as_joined if joined_count > count or (joined_count == count and says_more) else as_given
+
+
+def _width(lengths: Counter[int]) -> int:
+    longest, *shorter = sorted(lengths, reverse=True)[:4]
+    if lengths[longest] > 1 or _is_usual(longest):
+        return longest
+    # Prose around a pasted trace may run past the terminal's edge.
+    return next((length for length in shorter if _is_usual(length) and lengths[length] > 1), longest)
+
+
+def _is_usual(width: int) -> bool:
+    return width % 20 == 0 or width in (72, 79, 132)
 
 
 def _joined(lines: list[str], width: int) -> tuple[str, int]:
@@ -66,4 +75,4 @@ def _told(failures: list[Failure]) -> tuple[int, int]:
     """How many frames there are, and how much they say."""
     errors = [error for failure in failures for error in (failure, *failure.wrappers)]
     frames = {frame[:3] for error in errors for frame in error.frames if frame.line}
-    return len(frames), sum(len(str(said)) for said in (*frames, *(error.headline for error in errors)))
+    return len(frames), 2 * len(str(frames)) + sum(len(error.headline) for error in errors)
