@@ -11,7 +11,7 @@ from repo_doctor.tools.lint import MOST_REPORTED, Lint
 
 def leads(case: Case) -> Iterator[Lead]:
     yield Lead("Find what the change breaks", Check())
-    if case.request.options.top:
+    if case.request.summary:
         yield Lead("See which definitions changed, and who calls and tests them", Diff())
     checked = result_of(Check(), case)
     if not checked or not checked.data.files:

@@ -1,0 +1,119 @@
+"""Where a function gives null, and where a caller relies on it not doing so."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from repo_doctor.core.outline import Call
+from repo_doctor.index.index import Index, Located
+from repo_doctor.index.resolution.callers import Caller
+from repo_doctor.languages.values import Source, Term
+
+_NULLABLE = r"^(?:\w+\.)?Optional\[|\| ?(?:None|null|undefined)\b|^None ?\||\?$"
+_ARITHMETIC = ("+", "-", "*", "/", "//", "<", ">", "<=", ">=")
+_NEED_A_VALUE = ("len", "int", "float", "list", "sorted", "sum", "dict", "set", "tuple")
+
+
+class Nulls:
+    """Its methods raise `Unparsable`."""
+
+    def __init__(self, before: Index, after: Index) -> None:
+        self._before = before
+        self._after = after
+        self._source = cache(_source)
+
+    def new_null(self, earlier: Located, now: Located) -> int | None:
+        """The line at which a function gives null, if it never did before."""
+        old, new = self._function(self._before, earlier), self._function(self._after, now)
+        if not old or not new or re.search(_NULLABLE, earlier.definition.annotation or ""):
+            return None
+        if _null_results(old) != []:
+            return None
+        old_text = "".join(self._before.snapshot.lines(earlier.path)[old.lines.start - 1 : old.lines.stop - 1])
+        # Only a `get` that replaces an indexing is surely a mapping's.
+        nulls = (null for null in _null_results(new) or () if not _is_lookup(null) or f"{null.first.text}[" in old_text)
+        return next((null.line for null in nulls), None)
+
+    def unchecked_use(self, caller: Caller) -> int | None:
+        """The line that first uses the call's result, if null would make it fail."""
+        use = _unchecked_use(self._source(self._after, caller.path), caller.call)
+        return use.line if use else None
+
+    def _function(self, index: Index, found: Located) -> Term | None:
+        terms = self._source(index, found.path).at_line(found.definition.line)
+        functions = (term for term in terms if term.kind == "function")
+        return next((term for term in functions if term.lines.start >= found.definition.start_line), None)
+
+
+def _source(index: Index, path: str) -> Source:
+    return Source(path, index.language(path) or "", index.snapshot.text(path))
+
+
+def _null_results(function: Term) -> list[Term] | None:
+    """Each place where it gives null. `None` when it gives no value at all, or is a generator."""
+    own = list(function.walk(lambda term: term.kind not in ("function", "class")))
+    values = [value for term in own if term.kind == "return" for value in _alternatives(term)]
+    nulls = [value for value in values if value.kind in ("null", "return") or _is_lookup(value)]
+    if any(term.kind == "yield" for term in own) or all(value.kind in ("null", "return") for value in values):
+        return None
+    return nulls + _open_end(function)
+
+
+def _alternatives(statement: Term) -> Iterator[Term]:
+    value = statement.first
+    if not value:
+        yield from [statement] * (statement.source.language != "go")  # There it returns the named results.
+    elif value.kind == "if":
+        yield from value.rest
+    else:
+        yield value
+
+
+def _is_lookup(value: Term) -> bool:
+    """Python's `mapping.get(key)`."""
+    is_get = value.source.language == "python" and value.kind == "call" and value.name == "get"
+    return is_get and len(value.rest) == 1 and value.second.kind not in ("pair", "spread") and bool(value.first)
+
+
+def _open_end(function: Term) -> list[Term]:
+    """A last `if` with no `else`, which a function in a lenient language may run past."""
+    last = function.part(-1)
+    while last.kind == "block":
+        last = last.part(-1)
+    is_lenient = function.source.language in ("python", "javascript", "typescript", "tsx")
+    return [last] if is_lenient and last.kind == "if" and sum(map(bool, last.rest)) == 1 else []
+
+
+def _unchecked_use(source: Source, call: Call) -> Term | None:
+    calls = (term for term in source.at_line(call.line) if term.kind == "call" and term.name == call.name)
+    result = next(calls, None)
+    if result and result.parent and result.parent.kind == "await":
+        result = result.parent
+    if not result or not (holder := result.parent):
+        return None
+    if holder.kind == "assign" and holder.first.kind == "name" and not holder.inside("operation", "call"):
+        is_condition = holder.parent and holder.parent.kind in ("if", "loop") and holder.parent.first is holder
+        mentions = source.mentions(holder.first.name, holder.inside("function"))
+        result = next((term for term in mentions if term.kind == "name" and term.start >= holder.end), None)
+        if is_condition:
+            return None
+    return result if result and _needs_value(result) else None
+
+
+def _needs_value(value: Term) -> bool:
+    user = value.parent
+    if not user:
+        return False
+    if user.kind in ("member", "index", "call") and user.first is value:
+        is_go_method = user.kind == "call" and value.source.language == "go"  # It may accept a nil receiver.
+        is_go_lookup = user.kind == "index" and value.source.language == "go"
+        following = user.text[len(value.text) :].lstrip(") \n\t")
+        return not (is_go_method or is_go_lookup or following.startswith(("?", "&.", "!")) or user.name == "nil?")
+    if user.kind == "assign":
+        return user.first.kind in ("list", "record") and user.second is value and value.source.language != "go"
+    if user.kind == "each":
+        return user.second is value and value.source.language != "go"
+    is_python = value.source.language == "python"
+    return is_python and user.name in (
+        _ARITHMETIC if user.kind == "operation" else _NEED_A_VALUE if user.kind == "call" else ()
+    )

@@ -1,0 +1,66 @@
+"""The `unchecked-null` check."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from repo_doctor.analysis.review.definitions import CALLABLE, changed_definitions
+from repo_doctor.analysis.review.new_code import is_authored
+from repo_doctor.checks.check import Check
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.roles import role_of
+from repo_doctor.core.text import counted
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution import Resolver
+from repo_doctor.languages import Unparsable
+from repo_doctor.repo.change import FileChange
+
+if TYPE_CHECKING:
+    from repo_doctor.analysis.review.nulls import Nulls
+
+# Parsing both sides again is worth it only when the change has one of these.
+_ADDS_NULL = r"\breturn\b(?:.*\b(?:None|null|nil|undefined|NULL|nullptr)\b|\s*(?:$|[;#}])|.*\.get\()|^\s*if\b"
+_REMOVES_EXIT = r"\b(?:raise|throw|return)\b"
+
+
+class UncheckedNull(Check):
+    description = "A function can now return null, and a caller uses its result unchecked."
+    severity = "warning"
+
+    def run(self) -> Iterator[Claim]:
+        files = [file for file in self.change.files if is_authored(file.path) and self._may_matter(file)]
+        if not files:
+            return
+        from repo_doctor.analysis.review.nulls import Nulls
+
+        nulls = Nulls(self.before, self.after)
+        for file in files:
+            for path, definition, _, earlier in changed_definitions(file, self.before, self.after):
+                if earlier and definition.kind in CALLABLE:
+                    with contextlib.suppress(Unparsable):
+                        target = Located(path, definition)
+                        if line := nulls.new_null(Located(file.old_path or path, earlier), target):
+                            yield from self._finding(nulls, target, line)
+
+    def _may_matter(self, file: FileChange) -> bool:
+        if not file.old_path or not file.new_path or not self.after.language(file.path):
+            return False
+        old, new = self.change.before.lines(file.old_path), self.change.after.lines(file.new_path)
+        adds = any(re.search(_ADDS_NULL, new[line - 1][:400]) for line in file.added_lines)
+        return adds or any(re.search(_REMOVES_EXIT, old[line - 1]) for line in file.removed_lines)
+
+    def _finding(self, nulls: "Nulls", target: Located, line: int) -> Iterator[Claim]:
+        """A test knows its input, so its use of the result says nothing."""
+        uses: dict[Evidence, None] = {}
+        for caller in self.after.service(Resolver).callers(target).sites:
+            if caller.certain and role_of(caller.path) != "test" and (use := nulls.unchecked_use(caller)):
+                start = caller.call.line if 0 <= use - caller.call.line < 4 else use
+                uses[self.change.after.cite(caller.path, start, use)] = None
+        if uses:
+            symbol = target.definition.symbol
+            null = {"python": "None", "go": "nil", "ruby": "nil"}.get(self.after.language(target.path) or "", "null")
+            callers = "a caller uses" if len(uses) == 1 else f"{counted(len(uses), 'caller')} use"
+            text = f"`{symbol}` can now return {null}, and {callers} its result unchecked."
+            yield self.finding(text, [self.change.after.cite(target.path, line), *uses], about=symbol)
