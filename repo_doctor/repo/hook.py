@@ -17,7 +17,7 @@ _OWN_SCRIPT = f'#!/bin/sh\nkept="$(dirname "$0")/{_KEPT}"\nif [ -x "$kept" ]; th
 
 
 def install_hook(git: Git, arguments: Sequence[str]) -> Path:
-    """A shell script gets a few lines at its top, since it may depend on its own name. Any other is moved and called."""
+    """A shell script may depend on its own name, so it gets a few lines at its top. Others are moved, and called."""
     hook = _hook_file(git)
     script = _BLOCK.sub(b"", hook.read_bytes()) if _is_editable(hook) else b""
     if not _SHELL.match(script):
