@@ -18,7 +18,7 @@ _MOST_TESTS = 100
 
 
 def condensed(lines: Iterable[str]) -> str:
-    """Windows overlap, and what an overlap holds is subtracted: so a trace that a cut divides counts once, and whole."""
+    """Windows overlap and what an overlap holds is subtracted, so a trace that a cut divides counts once, whole."""
     failures: tuple[Failure, ...] = ()
     for window, overlap in _windows(lines):
         twice = (failure._replace(count=-failure.count) for failure in failures_in(overlap))

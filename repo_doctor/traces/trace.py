@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 class Frame(NamedTuple):
     path: str
-    """As printed, but with forward slashes and no URL scheme; "" for native code. The JVM's gets its package's folders."""
+    """With forward slashes and no URL scheme; "" for built-in code. On the JVM, behind its package's folders."""
     line: int
     """0 when the trace gives none."""
     function: str = ""
@@ -44,7 +44,7 @@ class Failure(NamedTuple):
     """A compiler or type checker reported it; nothing ran."""
     tests: tuple[str, ...] = ()
     """The tests that failed this way."""
-    count: int = 1
+    count: int = 1  # type: ignore[assignment]
     """How often the text holds it."""
 
     @property

@@ -9,7 +9,9 @@ import textwrap
 def each_line(template):
     def prefixed(text):
         lines = ["starting", *text.splitlines(), "stopped"]
-        return "\n".join(template.format(n=n, id=f"{n * 7919 + 0xA0B1C2:08x}") + line for n, line in enumerate(lines, 95))
+        return "\n".join(
+            template.format(n=n, id=f"{n * 7919 + 0xA0B1C2:08x}") + line for n, line in enumerate(lines, 95)
+        )
 
     return prefixed
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from repo_doctor.analysis.frames.names import name_of
@@ -56,8 +57,7 @@ def _of_error(failure: Failure, *, thrown_here: bool) -> Iterator[Clue]:
         yield Clue(r"\b(?:function|def) &?\w", 12, required=True)
     if thrown_here and (kind := name_of(failure.type).plain):
         yield Clue(rf"^(?=.*{_THROWS}).*\b{re.escape(kind)}\b", 3)
-    words = re.findall(r"[A-Za-z_]\w+", failure.message)[:12]
-    for first, second in zip(words, words[1:], strict=False):
+    for first, second in pairwise(re.findall(r"[A-Za-z_]\w+", failure.message)[:12]):
         yield Clue(rf"\b{first} {second}\b", 2)
     for name in re.findall(r"""["'`$](?:this\.)?([A-Za-z_]\w*)""", failure.message)[:4]:
         yield Clue(rf"\b{name}\b", 1)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from repo_doctor.analysis.frames.clues import Clue
 from repo_doctor.analysis.frames.files import Candidate
@@ -175,7 +176,7 @@ def _squeezed(text: str) -> str:
 def _tokens(text: str) -> set[str]:
     """Words and neighbouring pairs of them, so that order counts."""
     words = re.findall(r"\w+", text)
-    return {*words, *map(" ".join, zip(words, words[1:], strict=False))}
+    return {*words, *map(" ".join, pairwise(words))}
 
 
 def _likeness(first: set[str], second: set[str]) -> float:

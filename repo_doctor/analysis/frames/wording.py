@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from repo_doctor.analysis.frames.crash import Crash, Site
 from repo_doctor.analysis.frames.files import is_foreign, provider
@@ -43,9 +44,8 @@ def frame_claims(crash: Crash, snapshot: Snapshot) -> tuple[Claim, ...]:
 def _reasons(crash: Crash) -> Iterator[tuple[Site, str]]:
     yield crash.site, "is where the error shows"
     yield from ((sites[0], _STACK_VERBS[label]) for label, sites in crash.stacks if label in _STACK_VERBS)
-    for called, site in zip(crash.sites, crash.sites[1:], strict=False):
-        into = f" into {called.definition.name}" if called.definition else ""
-        yield site, f"is on the stack: this line leads{into or ' to the crash'}"
+    for called, site in pairwise(crash.sites):
+        yield site, "is on the stack, one call above the crash" if called is crash.site else "is further up the stack"
     yield from (
         (site, f"caught the error and raised {_short_type(error)} here") for error, site in crash.wrappers if error.type
     )
@@ -53,35 +53,48 @@ def _reasons(crash: Crash) -> Iterator[tuple[Site, str]]:
 
 def _what(crash: Crash, line: str) -> str:
     failure, subject = crash.failure, _subject(crash.site)
-    error = _quoted(": ".join(filter(None, (_short_type(failure), failure.message.partition("\n")[0]))))
+    error = _quoted(_headline(failure))
     if failure.static:
-        return f"{subject} is rejected with {error}."
+        return f"The check of {_subject(crash.site, 'top')} fails with {error}."
     if not error:
-        return f"The deepest frame in this repository is in {_subject(crash.site, 'top')}; the trace does not name the error."
+        return f"{subject} is the deepest frame in this repository; the trace does not name the error."
+    if blamed := _callee(crash, line):
+        return f"{subject} calls {blamed}, which failed with {error}."
+    return f"{subject} {'failed' if role_of(crash.site.path) == 'test' else 'crashed'} with {error}."
+
+
+def _callee(crash: Crash, line: str) -> str:
+    """The code outside this repository in which the error arose. Operators and other built-ins go without saying."""
     if not crash.callee:
-        return f"{subject} {'failed' if role_of(crash.site.path) == 'test' else 'crashed'} with {error}."
-    called = name_of(crash.callee.function).as_called
+        return ""
+    called, path = name_of(crash.callee.function).as_called, crash.callee.path
+    package = provider(path)
     if called and re.search(rf"(?<!\w){re.escape(called)}\s*[(<]", line):
-        return f"{subject} calls `{called}`, which failed with {error}."
-    if package := provider(crash.callee.path):
-        return f"{subject} calls into {_quoted(package)}, which failed with {error}."
-    if not crash.callee.path or is_foreign(crash.callee.path) or crash.language in ("java", "csharp"):
-        return f"{subject} crashed with {error}, raised in library code that this line runs."
-    outside = _quoted("/".join(crash.callee.path.split("/")[-2:]))
-    return f"{subject} calls into {outside}, which is not in this checkout and failed with {error}."
+        return f"`{called}` of {_quoted(package)}" if package else f"`{called}`"
+    if package:
+        return f"into {_quoted(package)}"
+    if not path or crash.language in ("java", "csharp", "c", "rust"):
+        return ""
+    return (
+        "into the standard library" if is_foreign(path) else f"into {_quoted(path.rpartition('/')[2])}, not a file here"
+    )
 
 
 def _subject(site: Site, top: str = "Top") -> str:
     if site.definition:
-        return f"`{site.definition.symbol}`"
+        return f"`{'.'.join(site.definition.symbol.split('.')[-2:])}`"
     return f"{top}-level code in `{site.path.rpartition('/')[2]}`"
+
+
+def _headline(failure: Failure) -> str:
+    return failure._replace(type=_short_type(failure)).headline.removesuffix(".")
 
 
 def _wrapped(failure: Failure) -> str:
     outermost = failure.wrappers[-1] if failure.wrappers else None
     if not outermost or not outermost.type:
         return ""
-    return f"That is the root of {_quoted(outermost._replace(type=_short_type(outermost)).headline, 100)}."
+    return f"It surfaced as {_quoted(_headline(outermost), 100)}."
 
 
 def _how_often(failure: Failure) -> str:
@@ -89,7 +102,7 @@ def _how_often(failure: Failure) -> str:
         named = ", ".join(_quoted(test, 60) for test in failure.tests[:_NAMED_TESTS])
         more = ", …" if len(failure.tests) > _NAMED_TESTS else "."
         return f"{counted(max(failure.count, len(failure.tests)), 'test')} fail this way: {named}{more}"
-    return f"It occurs {counted(failure.count, 'time')}." if failure.count > 1 else ""
+    return f"It happened {counted(failure.count, 'time')}." if failure.count > 1 else ""
 
 
 def _moved(site: Site) -> str:

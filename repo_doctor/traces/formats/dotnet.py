@@ -9,9 +9,12 @@ from repo_doctor.traces.trace import Failure, Frame, chained
 
 CLUES = (".cs:", "System.", ".vb:", ".fs:")
 FRAME = (
-    r"(?<![^\s|>\]:])(?:at|bei|à|en|em|in|w|в|在|場所)\s+(?P<function>[A-Za-z_][\w`+<>$|]*+\.[\w.`+<>$|\[\],]{1,400}+) ?"
-    r"\((?!Native Method|Unknown Source|SourceFile|native\)|<anon|index \d)[^():]{0,1000}+\)(?:\+\w+\(\))?(?: \[0x\w+\])?"
-    rf"(?:\s+(?!at )\S{{1,4}}\s+(?P<path>(?:(?!\)\s)[^\n]){{1,300}}?\.(?:cs|vb|fs|cshtml|razor)):(?:[^\s\d]{{1,8}}\s+)?(?P<line>{NUMBER}))?"
+    r"(?<![^\s|>\]:])(?:at|bei|à|en|em|in|w|в|在|場所)\s+"
+    r"(?P<function>[A-Za-z_][\w`+<>$|]*+\.[\w.`+<>$|\[\],]{1,400}+) ?"
+    r"\((?!Native Method|Unknown Source|SourceFile|native\)|<anon|index \d)[^():]{0,1000}+\)"
+    r"(?:\+\w+\(\))?(?: \[0x\w+\])?"
+    rf"(?:\s+(?!at )\S{{1,4}}\s+(?P<path>(?:(?!\)\s)[^\n]){{1,300}}?\.(?:cs|vb|fs|cshtml|razor))"
+    rf":(?:[^\s\d]{{1,8}}\s+)?(?P<line>{NUMBER}))?"
 )
 _END_OF_INNER = r"---\s+(?:End\s+of\s+inner|Ende der internen|Fin de la trace)"
 

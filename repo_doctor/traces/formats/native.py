@@ -9,7 +9,8 @@ from repo_doctor.traces.trace import Failure, Frame, Stack
 
 CLUES = ("#0 ", "#1 ", "#0: ", "#2 ", "at 0x", "by 0x")
 FRAME = (
-    rf"(?:(?:\* )?(?:frame )?#(?P<number>{NUMBER}):?\s+(?:0x[\da-f]++\s+(?:in\s+)?|(?=[A-Za-z_][\w:~<>, *&]{{0,200}}+[( /]))"
+    rf"(?:(?:\* )?(?:frame )?#(?P<number>{NUMBER}):?\s+"
+    rf"(?:0x[\da-f]++\s+(?:in\s+)?|(?=[A-Za-z_][\w:~<>, *&]{{0,200}}+[( /]))"
     r"|\b(?:(?P<first>at)|by) 0x[\dA-F]++: )"
 )
 _PLACE = (

@@ -11,7 +11,8 @@ from repo_doctor.traces.trace import Failure, Frame
 CLUES = (".py:",)
 FRAME = (
     scanning.path_ending(scanning.extension("py"))
-    + rf":(?P<line>{NUMBER}):(?: in (?P<function>[\w<>.]++)| (?P<type>[A-Z]\w*[a-z])(?<!Warning)(?=: |\s|$)|(?= *+(?:$|_ _)))"
+    + rf":(?P<line>{NUMBER}):(?: in (?P<function>[\w<>.]++)"
+    + r"| (?P<type>[A-Z]\w*[a-z])(?<!Warning)(?=: |\s|$)|(?= *+(?:$|_ _)))"
 )
 _TITLE = r"(?<!\S)_{2,}+ (?:ERROR (?:at \w+ of|collecting) )?(\S.{0,300}?) _{2,}"
 _ERROR_LINE = r"(?:^|(?<= ))E(?: {3,}| (?=assert|\w[\w.]*: ))(.*)"

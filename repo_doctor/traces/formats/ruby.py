@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from repo_doctor.traces import scanning
 from repo_doctor.traces.scanning import NUMBER, Header, Hit
@@ -75,7 +76,7 @@ def _error(run: list[Hit]) -> Failure:
 def _frames(run: list[Hit]) -> list[Frame]:
     """A method written in C is given its caller's place."""
     frames = [scanning.frame_of(hit.match) for hit in run]
-    for number, (frame, caller) in enumerate(zip(frames, frames[1:], strict=False)):
+    for number, (frame, caller) in enumerate(pairwise(frames)):
         if frame[:2] == caller[:2] and frame.function != caller.function and " " not in frame.function:
             frames[number] = Frame("", 0, frame.function)
     return frames

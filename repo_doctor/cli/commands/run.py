@@ -1,0 +1,59 @@
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from repo_doctor import traces
+from repo_doctor.cli.input import file_text
+from repo_doctor.cli.job import Job, job_command
+from repo_doctor.cli.relay import relay
+from repo_doctor.cli.watcher import say
+from repo_doctor.core.errors import DoctorError, InputError
+from repo_doctor.core.request import Request
+
+CONTEXT_SETTINGS = {"allow_interspersed_args": False}
+
+_STOPPED_ON_PURPOSE = (130, 141, 143)
+
+
+@job_command
+def command(
+    job: Job,
+    argv: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The command and its arguments.")],
+    since: Annotated[str | None, typer.Option(metavar="REF", help="Favour what changed since this release.")] = None,
+) -> None:
+    """Run a command and, if it fails, locate each failure in its output.
+
+    Its output and exit status pass through unchanged. The answer goes to standard error.
+
+    \b
+    Examples:
+      repo-doctor run -- pytest -x
+      repo-doctor run -- go test ./...
+    """
+    if job.options.dry_run:
+        raise InputError("--dry-run does not apply to run: there is no plan until the command has failed.")
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "output"
+        with output.open("wb", buffering=0) as copy:
+            status = relay(argv, copy)
+        if status and status not in _STOPPED_ON_PURPOSE:
+            try:
+                _locate(job, file_text(str(output), traces.condense), since)
+            except DoctorError as error:  # Whatever happens here, the command's status stands.
+                say(f"repo-doctor: {error}")
+    raise typer.Exit(status)
+
+
+def _locate(job: Job, text: str, since: str | None) -> None:
+    if not traces.parse(text):
+        say("repo-doctor: The command failed, but its output holds no stack trace or compiler error to locate.")
+        return
+    report = job.investigate(Request("locate", text, job.options, since=since))
+    if job.format == "text":
+        say("")
+    with contextlib.redirect_stdout(sys.stderr):
+        job.print(report)
