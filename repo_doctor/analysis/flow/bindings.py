@@ -59,15 +59,20 @@ def binding_of(name: Term) -> Binding | None:
     return None
 
 
+def declaring_class(name: Term) -> Term | None:
+    """The class of which this mention declares a field."""
+    holder = name.inside("class", "function")
+    return holder if holder and holder.kind == "class" and name.kind == "name" and binding_of(name) else None
+
+
 def reaching(use: Term, bindings: list[Binding]) -> list[Binding]:
     """Those of one scope's bindings whose value a use may see, latest first."""
-    found = []
+    found: list[Binding] = []
     for binding in reversed(bindings):
         binder = binding.binder
         is_elsewhere = binder.inside("function") is not use.inside("function") and not binding.is_parameter
-        if binder.kind in ("each", "arm") and binder.holds(use) and not binder.second.holds(use):
-            return [*found, binding]
-        if binder.kind == "arm" and binder.holds(use):
+        reach = binder.parent if binder.parent and binder.parent.kind == "comprehension" else binder
+        if (binder.kind == "arm" or (binder.kind == "each" and not binder.second.holds(use))) and reach.holds(use):
             return [*found, binding]
         if binding.is_parameter or (binder.kind == "assign" and binder.end <= use.start):
             found.append(binding)

@@ -78,7 +78,9 @@ def _from_callee(program: Program, trail: Trail, callee: Term) -> Iterator[Trail
 def _from_library(program: Program, trail: Trail) -> Iterator[Trail]:
     call, arguments = trail.term, positional(trail.term)
     subject = subject_of(call)
-    if does(call, "fails") or (call.first.name, call.name) == ("errors", "New"):
+    if call.source.language == "go" and trail.link == "assigned" and trail.path and trail.path[0].key == "0":
+        yield trail.opened().to(call)  # The first result is the value; the second says whether it is good.
+    elif does(call, "fails") or (call.first.name, call.name) == ("errors", "New"):
         yield from from_guard(program, trail)
     elif call.name == "require" and arguments:
         texts = [each.name for each in arguments[0].walk() if each.kind == "text"]

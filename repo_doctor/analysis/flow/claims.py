@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from repo_doctor.analysis.flow.bindings import write_through
 from repo_doctor.analysis.flow.cause import Cause
 from repo_doctor.analysis.flow.phrases import code, doer, named, sentence
-from repo_doctor.analysis.flow.reading import label
 from repo_doctor.analysis.flow.trail import Finding, Trail
 from repo_doctor.core.claims import Claim
-from repo_doctor.core.evidence import Evidence
 from repo_doctor.languages.values import Term
 from repo_doctor.repo.snapshot import Snapshot
 
@@ -21,22 +19,23 @@ def cause_of(snapshot: Snapshot, finding: Finding, crash: tuple[str, int], *, su
     hedge = "" if sure else "Probably: " if likely else "Possibly: "
     claim = Claim("cause", sentence(hedge + finding.text), evidence)
     suspect = Claim("suspect", sentence(finding.text), evidence)
-    hops = list(_hops(snapshot, finding.trail, shown={finding.place, crash}))
+    hops = list(_hops(snapshot, finding, crash))
     if len(hops) > _MOST_HOPS:
         hops = [*hops[: _MOST_HOPS // 2], *hops[-_MOST_HOPS // 2 :]]
     return Cause(claim, tuple(hops), suspect, sure)
 
 
-def _hops(snapshot: Snapshot, trail: Trail, shown: set[tuple[str, int]]) -> Iterator[Claim]:
-    """One for each line, by the last thing that the line does with the value."""
-    said: dict[tuple[str, int], str] = {}
-    for step in trail.history():
-        if step.term and (text := _what_happens(step)):
-            said[step.term.source.path, step.term.line] = text
-    for place, text in said.items():
-        if place not in shown:
-            lines: Evidence = snapshot.cite(*place)
-            yield Claim("flow", sentence(text), (lines,))
+def _hops(snapshot: Snapshot, finding: Finding, crash: tuple[str, int]) -> Iterator[Claim]:
+    """One for each line after the cause, by the last thing that the line does with the value."""
+    steps = [step for step in finding.trail.history() if step.term]
+    places = [(step.term.source.path, step.term.line) for step in steps]
+    said = {}
+    for step, place in list(zip(steps, places, strict=True))[
+        places.index(finding.place) if finding.place in places else 0 :
+    ]:
+        if len(step.path) <= 1 and place not in (finding.place, crash) and (text := _what_happens(step)):
+            said[place] = text
+    return (Claim("flow", sentence(text), (snapshot.cite(*place),)) for place, text in said.items())
 
 
 def _what_happens(step: Trail) -> str | None:
@@ -45,7 +44,7 @@ def _what_happens(step: Trail) -> str | None:
         return f"{_on_line(write.value, term)} is stored in {code(term)}"
     if step.link == "returned" and term.kind not in ("block", "if", "switch"):
         value = term.first if term.kind in ("return", "yield") else term
-        return f"{doer(term)} {'yields' if term.kind == 'yield' else 'returns'} {_on_line(value, term)}"
+        return f"{doer(term)} {'yields' if term.kind == 'yield' else 'returns'} {_on_line(value, term, 'it')}"
     if step.link == "passed" and (call := term.inside("call")):
         return f"{doer(term)} passes {code(term)} to {named(call.name) if call.line == term.line else 'this call'}"
     if step.link == "looped":
@@ -54,10 +53,10 @@ def _what_happens(step: Trail) -> str | None:
         if term.kind == "assign":
             return f"{code(into)} is changed here"
         target = into.first if into.kind == "pair" else into
-        if label(target) != label(term) or target.text != term.text:
+        if target.text != term.text and code(term, ""):
             return f"{code(target)} {'is set' if step.link == 'assigned' else 'defaults'} to {code(term)}"
     return None
 
 
-def _on_line(value: Term, cited: Term) -> str:
-    return code(value) if value.line == cited.line else "this value"
+def _on_line(value: Term, cited: Term, otherwise: str = "the value") -> str:
+    return code(value, otherwise) if value.line == cited.line else otherwise

@@ -36,7 +36,9 @@ def only_value(program: Program, trail: Trail, term: Term) -> Term:
         if here.term.kind == "call" and here.term.name == "freeze":
             here = here.to(here.term.second or here.term.first)
         sources = list(variables.from_name(program, here)) if here.term.kind == "name" else []
-        if len(sources) != 1 or sources[0].path or sources[0].weight < here.weight:
+        if len(sources) != 1 or sources[0].path:
             break
+        if sources[0].link == "passed" and not any(each.function.holds(here.term) for each in here.entered):
+            break  # The callers that were found may not be all.
         here = sources[0]
     return here.term

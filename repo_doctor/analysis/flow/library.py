@@ -19,7 +19,8 @@ _TRAITS: dict[Trait, str] = {
     "freeze unmodifiablelist unmodifiablemap resolve all gather some ok box rc arc move from append concat merge assign "
     "arraymerge iterator makeshared makeunique requirenonnull ofnullable",
     "unwraps": "unwrap expect orelsethrow okor okorelse maperr context",
-    "looks up": "get fetch getmut dig getitem at elementat getordefault getvalueordefault getproperty getattr",
+    "looks up": "get fetch getmut dig getitem at elementat getordefault getvalueordefault getproperty getattr "
+    "setdefault computeifabsent getorput",
     "picks": "first last find firstordefault lastordefault singleordefault single firstornull findfirst findany detect "
     "min max minby maxby minbykey maxbykey pop shift poll peek next sample choice reset end arraypop arrayshift popleft "
     "dequeue front back top",

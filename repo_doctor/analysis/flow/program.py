@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
 from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.reading import called_name, dotted, is_constructor, label, owner_of
+from repo_doctor.analysis.flow.bindings import declaring_class
+from repo_doctor.analysis.flow.reading import called_name, definition_of, dotted, is_constructor, label, owner_of
 from repo_doctor.analysis.flow.spelling import related
 from repo_doctor.analysis.frames import Site
 from repo_doctor.core.errors import ToolError
@@ -67,6 +68,11 @@ class Program:
         source = self.source(site.path)
         return source.at_line(site.line) if source else []
 
+    def is_in_trace(self, term: Term) -> bool:
+        """Whether the function around a term was running."""
+        lines = (definition_of(term) or term).lines
+        return any(site.path == term.source.path and site.line in lines for site in self.sites)
+
     def mentions(self, name: str) -> list[Term]:
         if name not in self._mentions:
             word = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
@@ -74,6 +80,11 @@ class Program:
             sources = map(self.source, paths[:_MOST_FILES_A_NAME] if name else ())
             self._mentions[name] = [term for source in sources if source for term in source.mentions(name)]
         return self._mentions[name]
+
+    def words_like(self, name: str) -> set[str]:
+        """The words of the nearest files that start as this one does, and are about as long."""
+        alike = re.compile(rf"\b{re.escape(name[:1])}\w{{{max(len(name) - 3, 1)},{len(name) + 1}}}\b")
+        return set(alike.findall("\n".join(self._neighbours.values())[:_MOST_PARSED_CHARS]))
 
     def remembered(self, make: Callable[["Program"], Made]) -> Made:
         if make not in self._made:
@@ -165,6 +176,8 @@ class Program:
         if len(found) > _MOST_NAMESAKES:
             return []
         odds = 0.45 if call.first and library.is_known(call) else 0.95 if len(found) == 1 else 0.7
+        if not call.rest and any(map(declaring_class, self.mentions(call.name))):  # It may be a record's accessor.
+            odds = min(odds, 0.5)
         return [Likely(term, odds) for term in found if not (call.first and term.holds(call))]
 
     def _terms_of(self, located: Located) -> list[Term]:

@@ -18,6 +18,7 @@ _DEEPEST_PATH = 5
 _LEAST_WEIGHT = 0.2
 _DECAY = 0.992
 _INPUT = 0.45
+_IN_TEST = 0.3
 _AT_CRASH = 0.8
 _CHANGED_LINE = 2.0
 _CHANGED_NEARBY = 1.5
@@ -60,25 +61,29 @@ def _function(finding: Finding) -> Term | None:
 
 
 def _prior(program: Program, finding: Finding) -> float:
-    """What a test or the entry point feeds in is input, which the code should cope with."""
     at, function = finding.at, _function(finding)
     path, line = finding.place
     if role_of(path) == "test":
-        return _INPUT
+        return _IN_TEST
     if isinstance(at, tuple):
         return 1.0
-    crash, outermost = program.sites[0], program.sites[-1]
-    is_entry = path == outermost.path != crash.path or _holds_main(program, path)
-    is_data = at.kind in ("text", "number", "list", "record", "template") and not finding.trail.symptom.keys
-    if is_entry and is_data:
+    if _is_input(program, at) and not (finding.strength == PLAIN and finding.trail.symptom.keys):
         return _INPUT
+    crash = program.sites[0]
     is_at_crash = path == crash.path and (crash.line in function.lines if function else line == crash.line)
     return _AT_CRASH if is_at_crash and finding.strength < PLAIN else 1.0
 
 
-def _holds_main(program: Program, path: str) -> bool:
-    names = (site.definition.name for site in program.sites[1:] if site.path == path and site.definition)
-    return path != program.sites[0].path and any(name.lower() == "main" for name in names)
+def _is_input(program: Program, term: Term) -> bool:
+    """What the entry point feeds in is input, which the code should cope with."""
+    if term.kind not in ("text", "number", "list", "record", "template"):
+        return False
+    source, function = term.source, definition_of(term)
+    if source.path == program.sites[0].path:
+        return function is not None and function.name.lower() == "main" and program.sites[0].line not in function.lines
+    mains = (each for name in ("main", "Main") for each in source.mentions(name) if each.kind == "function")
+    outermost = program.sites[-1]
+    return any(mains) or (source.path == outermost.path and outermost.definition is None)
 
 
 def _recency(finding: Finding, changed: Mapping[str, Collection[int]]) -> float:

@@ -123,6 +123,9 @@ class Scene:
             )
 
     def _positions(self) -> Iterator[Trail]:
+        for site in dict(self.crash.stacks).get("allocated", ())[:1]:
+            calls = (term for term in self.program.at(site) if library.does(term, "allocates"))
+            yield from (self.trail(call, self.symptom.turned("empty")) for call in calls)
         for _, container, key in self._lookups():
             is_fixed = key.text.lstrip("-").isdigit()
             if not is_fixed:

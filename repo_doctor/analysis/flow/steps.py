@@ -24,15 +24,24 @@ def steps_back(program: Program, trail: Trail) -> list[Trail]:
         return list(variables.from_namesakes(program, trail, is_lost=trail.term is not trail.path[0].read))
     step = _from_write if trail.link == "stored" else _STEPS.get(trail.term.kind)
     found = list(step(program, trail)) if step else []
+    # A key that is there cannot be the missing one.
+    found = [each for each in found if each.path or each.symptom.kind != "missing"]
     if not found and is_lost(trail):
         named = next((at for at, each in enumerate(trail.path) if each.key and not each.key.isdigit()), None)
         if named is not None:
-            return [trail.at(*trail.path[named:]).to(trail.term, "by name", odds=0.8)]
+            return [
+                trail.at(*trail.path[named:]).to(
+                    trail.term, "by name", odds=0.6 if trail.term.kind in ("list", "record") else 0.8
+                )
+            ]
     return found
 
 
 def is_lost(trail: Trail) -> bool:
-    return bool(trail.path) and trail.link != "stored" and trail.term.kind in ("name", "self", "call", "absent")
+    """Whether the trail ends short of whatever filled the object."""
+    term = trail.term
+    is_blank = term.kind in ("list", "record") and not term.parts and len(trail.path) > 1
+    return trail.link != "stored" and (is_blank or term.kind in ("name", "self", "call", "absent"))
 
 
 def _from_member(program: Program, trail: Trail) -> Iterator[Trail]:
@@ -69,7 +78,7 @@ def _from_operation(program: Program, trail: Trail) -> Iterator[Trail]:
     elif symptom.kind != "null" or trail.path:
         is_same = symptom.kind in ("index", "type", "value") or (symptom.kind == "zero" and operation.name == "*")
         source = trail.showing(symptom if is_same else symptom.turned("value"))
-        yield from (source.to(each, odds=0.9) for each in operands if each.kind != "number")
+        yield from (source.to(each, odds=0.97) for each in operands if each.kind != "number")
 
 
 def _from_record(program: Program, trail: Trail) -> Iterator[Trail]:

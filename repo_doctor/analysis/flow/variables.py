@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 from math import sqrt
 
-from repo_doctor.analysis.flow import arguments
-from repo_doctor.analysis.flow.bindings import Binding, binding_of, reaching, write_through
+from repo_doctor.analysis.flow import arguments, library
+from repo_doctor.analysis.flow.bindings import Binding, binding_of, declaring_class, reaching, write_through
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import entries, exits, is_checked, is_constructor, owner_of, parameters
+from repo_doctor.analysis.flow.spelling import near_miss
 from repo_doctor.analysis.flow.trail import Entered, Selector, Trail
 from repo_doctor.languages.values import Term
 
 _MOST_WRITERS = 8
+_ITERATORS = ("each", "__iter__", "iterator", "getIterator", "GetEnumerator")
 
 
 def local_mentions(name: Term) -> tuple[list[Term], list[Binding]]:
@@ -64,7 +66,10 @@ def from_self(program: Program, trail: Trail) -> Iterator[Trail]:
 def from_fields(program: Program, trail: Trail, owner: Term) -> Iterator[Trail]:
     """From an object of this class, to what fills the field that the path selects."""
     key = trail.path[0].key
-    mentions = field_mentions(program, owner, key) if key else []
+    if key is None:
+        yield from _from_iteration(trail, owner)
+        return
+    mentions = field_mentions(program, owner, key)
     inner = trail.opened()
     bindings = [binding for term in mentions if (binding := binding_of(term))]
     is_set = any(binding.is_parameter or binding.binder.second for binding in bindings)
@@ -74,7 +79,7 @@ def from_fields(program: Program, trail: Trail, owner: Term) -> Iterator[Trail]:
     yield from _from_writes(inner, mentions)
     for getter in (term for term in mentions if term.kind == "function" and not parameters(term)):
         yield from (inner.to(found, "returned", getter) for found in exits(getter))
-    if key and not is_set:  # A parameter of the constructor may declare the field.
+    if not is_set:  # A parameter of the constructor may declare the field.
         constructors = (term for term in owner.rest if term.kind == "function" and is_constructor(term))
         for name in (term for each in constructors for term in owner.source.mentions(key, each.first)):
             if name.kind == "name" and (binding := binding_of(name)):
@@ -91,9 +96,11 @@ def from_namesakes(program: Program, trail: Trail, *, is_lost: bool) -> Iterator
     found = [inner.to(each.binder.second, "assigned", each.name) for each in bindings if not each.path]
     found += _from_writes(inner, members)
     if is_lost:
-        records = dict.fromkeys(record for term in mentions if (record := term.inside("record", "function")))
-        found += [trail.under().to(each) for each in records if each.kind == "record" and _has(each, key)]
-        for owner in dict.fromkeys(each for term in mentions if (each := _declaring_class(term))):
+        spelling = near_miss(key, program.words_like(key)) if trail.symptom.is_absence else None
+        for name in filter(None, (key, spelling)):
+            records = dict.fromkeys(record for term in program.mentions(name) if (record := term.inside("record")))
+            found += [trail.under().to(each) for each in records if _has(each, name)]
+        for owner in dict.fromkeys(each for term in mentions if (each := declaring_class(term))):
             found += from_fields(program, trail.under(), owner)
             found += [trail.under().to(term) for term in program.mentions(owner.name) if term.kind == "record"]
     if len(found) <= _MOST_WRITERS:
@@ -117,6 +124,13 @@ def _from_binding(program: Program, trail: Trail, binding: Binding) -> Iterator[
         yield trail.to(binder, "assigned", binding.name)
 
 
+def _from_iteration(trail: Trail, owner: Term) -> Iterator[Trail]:
+    """From an element of an object that acts as a collection."""
+    for method in (term for term in owner.rest if term.kind == "function" and term.name in _ITERATORS):
+        for result in exits(method):
+            yield trail.to(result.first) if result.name == "each" else trail.to(result, "returned", method)
+
+
 def _from_loop(trail: Trail, binding: Binding) -> Trail:
     loop, path = binding.binder, binding.path
     if loop.name == "range":  # Go gives the position first, then the element.
@@ -127,9 +141,26 @@ def _from_loop(trail: Trail, binding: Binding) -> Trail:
 
 
 def _from_writes(trail: Trail, mentions: Iterable[Term]) -> list[Trail]:
-    if not trail.path and trail.symptom.kind != "empty":
-        return []
-    return [trail.to(term, "stored") for term in mentions if write_through(term)][:_MOST_WRITERS]
+    """Also those further in, such as `table[key].append(value)`."""
+    found = []
+    for term in mentions:
+        inner = trail
+        while inner.path and not write_through(term) and (outer := _selection(term, inner.path[0].key)):
+            inner, term = inner.opened(), outer
+        if write_through(term) and (inner.path or trail.symptom.kind == "empty"):
+            found.append(inner.to(term, "stored"))
+    return found[:_MOST_WRITERS]
+
+
+def _selection(term: Term, key: str | None) -> Term | None:
+    """The expression that takes this key out of the term, if the term is in one."""
+    outer = term.parent
+    if outer is None or outer.first is not term:
+        return None
+    if outer.kind == "member":
+        return outer if outer.name == key else None
+    is_lookup = outer.kind == "index" or (outer.kind == "call" and library.does(outer, "looks up"))
+    return outer if is_lookup and (outer.second.kind != "text" or key in (None, outer.second.name)) else None
 
 
 def _from_module(program: Program, trail: Trail, mentions: list[Term]) -> list[Trail]:
@@ -210,8 +241,3 @@ def _is_ruled_out(binding: Binding, use: Term, bindings: list[Binding]) -> bool:
 
 def _has(record: Term, key: str) -> bool:
     return any(name == key for name, _, _ in entries(record))
-
-
-def _declaring_class(term: Term) -> Term | None:
-    holder = term.inside("class", "function")
-    return holder if holder and holder.kind == "class" and term.kind == "name" and binding_of(term) else None

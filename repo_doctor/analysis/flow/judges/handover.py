@@ -24,8 +24,10 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _misplaced(trail, into)
     if trail.link == "assigned" and into:
         yield from _dropped_error(trail, into)
-    if trail.link in ("assigned", "passed", "returned") and term:
-        yield Finding(trail, PASSES, f"the value passes through {code(term, 'this line')}", term)
+    if trail.link in ("assigned", "returned") and term and not program.is_in_trace(term):
+        yield Finding(
+            trail, PASSES * (2 if trail.link == "returned" else 1), f"the value comes from {doer(term)}", term
+        )
     if term.kind == "call" and trail.link not in ("stored", "by name"):
         for callee, odds in program.callees(term):
             if callee.kind == "function":
@@ -56,7 +58,8 @@ def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:
                 *(each for each in parameters(function) if label(each) in (parameter.name, its_parameter)),
             )
             yield Finding(trail, PLAIN if signs > 1 else MAKES, text, argument, places)
-    if not trail.path and trail.symptom.kind == "type":
+    is_direct = all(not each.path and each.link != "returned" for each in trail.history())
+    if is_direct and trail.symptom.kind == "type" and not library.type_of(argument):
         strength = COMPUTES if related(name, parameter.name) and argument.kind == "name" else SHAPES
         text = f"{doer(argument)} passes {code(argument)} as `{parameter.name}`, which needs another type"
         yield Finding(trail, strength * 0.9, text, argument, (parameter,))

@@ -70,7 +70,7 @@ def _of_write(program: Program, trail: Trail, write: Write) -> Iterator[Finding]
     whole, symptom = write.whole, trail.symptom
     test = next(conditions(whole), None)
     if not trail.path:
-        if test:
+        if test and not write.key:
             text = f"{code(trail.term)} is filled only when {code(test[0], 'this test')} allows it"
             yield Finding(trail, CAN_MAKE, text, test[0], (trail.term,))
         return

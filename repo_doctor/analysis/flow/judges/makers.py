@@ -27,19 +27,37 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _of_nothing(trail)
         return
     maker = _MAKERS.get(trail.symptom.kind)
-    if verdict := (maker and maker(trail)) or _computed(trail):
-        yield Finding(trail, verdict[0], _said(trail, verdict[1]), term, tuple(filter(None, [_destination(trail)])))
+    verdict = (maker and maker(trail)) or _computed(trail)
+    if verdict and verdict[0] >= CAN_MAKE and (entry := _packed_by(trail)):
+        text = f"{doer(entry.term)} puts in {code(entry.term)}, which has the type that the error names"
+        yield Finding(trail, PLAIN, text, entry.term)
+    if verdict:
+        into = _destination(trail)
+        yield Finding(
+            trail, verdict[0], _said(trail, verdict[1]), term, (into,) if into and into.kind != "function" else ()
+        )
+
+
+def _packed_by(trail: Trail) -> Trail | None:
+    """Where a value went into a record that was refused because of it. It should have been converted there."""
+    steps = trail.history() if trail.symptom.kind == "type" else ()
+    return next(
+        (each for each in steps if each.previous and each.previous.term.kind == "record" and not each.previous.path),
+        None,
+    )
 
 
 def _said(trail: Trail, remark: str) -> str:
     """Says where the term's value goes, then the remark about it."""
     term, into = code(trail.term), _destination(trail)
     if into is None:
-        opening = f"{doer(trail.term)} uses {term}"
+        opening = f"it comes from {term}"
     elif into.kind == "function":
         opening = f"{doer(trail.term)} returns {term}"
+    elif _arrival(trail).link == "passed":
+        opening = f"{doer(trail.term)} passes {term} as {named(into.name)}"
     else:
-        verb = {"passed": "is given", "default": "defaults to"}.get(_arrival(trail).link, "is set to")
+        verb = "defaults to" if _arrival(trail).link == "default" else "is set to"
         opening = f"{named(label(into) or into.first.name)} {verb} {term}"
     return f"{opening}, {remark}" if remark else opening
 
@@ -161,7 +179,7 @@ def _quoted(trail: Trail) -> Verdict:
     term, symptom = trail.term, trail.symptom
     if library.environment_variable(term):
         is_bare = len(term.rest) < 2 and not (term.parent and term.parent.name in ("or", "||", "??", "?:"))
-        return (CAN_MAKE * 0.9, "with nothing to fall back on when it is not set") if is_bare else (0, "")
+        return (CAN_MAKE, "with nothing to fall back on when it is not set") if is_bare else (0, "")
     if term.kind not in ("text", "number", "template"):
         return None
     value = term.name
@@ -188,10 +206,10 @@ def _quoted(trail: Trail) -> Verdict:
 def _computed(trail: Trail) -> Verdict:
     """With no better sign, a line that works the value out is likelier than one that hands it on."""
     term, symptom = trail.term, trail.symptom
-    if symptom.kind in ("null", "released", "frozen", "modified"):
+    if symptom.kind in ("null", "released", "frozen", "modified") or trail.previous is None:
         return None
     if term.kind in ("operation", "assign") and term.name in _ARITHMETIC:
-        return COMPUTES * 1.2, ""
+        return COMPUTES * (0.6 if symptom.kind == "zero" else 1.2), ""
     if term.kind in ("index", "member") and symptom.kind in ("value", "type") and (into := _destination(trail)):
         is_renamed = into.kind != "function" and not related(label(term), label(into) or into.first.name)
         return (COMPUTES * 1.2, "") if is_renamed and (term.kind == "member" or term.second.kind != "name") else None
