@@ -105,7 +105,7 @@ class C(Reader):
 
     def on_declaration(self, node: Node) -> None:
         written = node.children_by_field_name("declarator")
-        around = self.context
+        around, default = self.context, part(node, "default_value")
         for each in written:
             name, function, marks = _declarator(each)
             if name and (function or name.type == "operator_cast") and not around.local:
@@ -115,7 +115,7 @@ class C(Reader):
                 owner, name = self.qualified(name)
                 self.declare(node, name, self._type(node, marks), owner=owner)
             elif name:
-                value = part(each, "value") or part(node, "default_value")
+                value = part(each, "value") or default
                 is_alone = len(written) == 1 and not part(part(node, "type") or node, "name")
                 self.assign(name, value, node, self._type(node, marks), holds=is_alone)
 

@@ -13,7 +13,8 @@ _NOT_DOCUMENTATION = re.compile(
     re.IGNORECASE,
 )
 _PREAMBLE = re.compile(rb"(?:\s|#!.*|<\?php)*")
-_DEEPEST_INDENT = 200
+_LONGEST_GAP = 200
+_LONGEST_OPENING = 200
 
 
 class Comments:
@@ -26,12 +27,16 @@ class Comments:
         for node in sorted(nodes, key=lambda node: node.start_byte):
             start, end = node.byte_range
             column = node.start_point[1]
-            if column > _DEEPEST_INDENT or source[start - column : start].strip() or start < opening_end:
+            if column > _LONGEST_GAP or source[start - column : start].strip() or start < opening_end:
                 continue
             first, last = line_of(node), last_line_of(node)
             is_block = source.startswith(b"/*", start)
             self._first_lines[last] = first if is_block else self._first_lines.pop(first - 1, first)
-            if start - opening_end < _DEEPEST_INDENT and not source[opening_end:start].strip():
+            if (
+                first < _LONGEST_OPENING
+                and start - opening_end < _LONGEST_GAP
+                and not source[opening_end:start].strip()
+            ):
                 self._opening.append((first, source[start:end]))
                 opening_end = end
 

@@ -1,11 +1,14 @@
 """C++: C, with classes, namespaces and templates."""
 
+import re
+
 from tree_sitter import Node
 
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.c import SHARED_QUERY, C
 from repo_doctor.languages.expressions import first_of_type, of_type, part, parts
 
+_TEMPLATE_ARGUMENTS = re.compile(r"<(?:[^<>]|<[^<>]*+>)*+>(?=::|$)")
 _DEEPEST_QUALIFIER = 12
 _LONGEST_PACKAGE = 200
 
@@ -62,14 +65,8 @@ class Cpp(C):
             owners += [scope] if scope else []
         return self.symbol_of(".".join(self.names(owners))) if owners else None, self.unwrapped(name)
 
-    def split(self, node: Node) -> tuple[Node | None, Node | None]:
-        """`a::b::c` nests to the right."""
-        owner, name = super().split(node)
-        for _ in range(_DEEPEST_QUALIFIER):
-            if name is None or name.type != "qualified_identifier" or self.plain(*name.byte_range):
-                break
-            owner, name = super().split(name)
-        return owner, name
+    def respelled(self, written: str) -> str:
+        return super().respelled(_TEMPLATE_ARGUMENTS.sub("", written) if "<" in written else written)
 
     def decorator(self, node: Node) -> Node | None:
         """A template's header is part of the definition, but no decorator."""

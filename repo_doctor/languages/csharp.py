@@ -106,6 +106,11 @@ class CSharp(Reader):
         if condition and mark:
             self._conditions[mark.end_byte] = condition
 
+    def wrapped(self, node: Node) -> Node | None:
+        if node.type == "conditional_access_expression":
+            self.on_conditional(node)
+        return super().wrapped(node)
+
     def split(self, node: Node) -> tuple[Node | None, Node | None]:
         owner, name = super().split(node)
         if node.type == "member_binding_expression":

@@ -88,10 +88,13 @@ class Expressions:
         if name is None:
             name = written.decode(errors="ignore")
             if not self.dotted_name.fullmatch(name):
-                is_qualified = _QUALIFIED.fullmatch(name)
-                name = _SEPARATOR.sub(".", name).removeprefix(".") if is_qualified else ""
+                name = self.respelled(name)
             self._plain_names[written] = name
         return name
+
+    def respelled(self, written: str) -> str:
+        """`a::b`, `a->b` and the like with dots, or ""."""
+        return _SEPARATOR.sub(".", written).removeprefix(".") if _QUALIFIED.fullmatch(written) else ""
 
     def dotted(self, node: Node | None) -> str:
         """`a.b`, `a.b()`, `a().b()` or `OPAQUE`."""
@@ -117,7 +120,7 @@ class Expressions:
                     return name + tail
                 tail = f".{name}{tail}"
             elif kind in self.wrappers:
-                node = self._wrapped(node)
+                node = self.wrapped(node)
             else:
                 break
         return OPAQUE
@@ -132,12 +135,12 @@ class Expressions:
 
     def unwrapped(self, node: Node | None) -> Node | None:
         for _ in range(_MOST_LINKS):
-            if node is None or node.type not in self.wrappers or not (inner := self._wrapped(node)):
+            if node is None or node.type not in self.wrappers or not (inner := self.wrapped(node)):
                 break
             node = inner
         return node
 
-    def _wrapped(self, node: Node) -> Node | None:
+    def wrapped(self, node: Node) -> Node | None:
         operator = node.child_by_field_name("operator")
         return None if operator and operator.type not in _SAME_OBJECT else part(node, self.wrappers[node.type])
 

@@ -66,18 +66,19 @@ class Go(Reader):
 
     def on_field(self, node: Node) -> None:
         if self.context.in_type:
-            names = node.children_by_field_name("name")
+            names, annotation = node.children_by_field_name("name"), self.declared_type(node)
             for name in names:
-                self.declare(node, name, self.declared_type(node), holds=name is names[-1])
+                self.declare(node, name, annotation, holds=name is names[-1])
 
     def on_variable(self, node: Node) -> None:
         names, values = of_type(node, "identifier"), parts(part(node, "value"))
+        annotation = self.declared_type(node)
         for position, name in enumerate(names):
             value = values[position] if position < len(values) else None
             if value and value.type == "func_literal" and len(names) == 1 and not self.context.local:
                 self.define(node, name, "function", signature=value)
             else:
-                self.assign(name, value, node, self.declared_type(node), holds=len(names) == 1)
+                self.assign(name, value, node, annotation, holds=len(names) == 1)
 
     def paired(self, target: Node, value: Node | None) -> list[tuple[Node, Node | None]]:
         """In `user, err := find()` the call stands for its first result."""

@@ -3,7 +3,7 @@
 import re
 from time import thread_time
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 from repo_doctor.languages import Unparsable
 
@@ -14,26 +14,51 @@ _CHUNK_BYTES = 2048
 _BASE_SECONDS = 1.0
 _SECONDS_PER_BYTE = 2e-6
 _REPORTS_PER_LOOK = 16
+# The query engine counts depth in 16 bits, and slows down badly beyond that.
+_DEEPEST_NODE = 30_000
+_TOO_SLOW = "It takes too long to parse, so it is probably not source code."
 _SPACES = b" " * 10 + b"\n" + b" " * 245
+
+
+class _Deadline:
+    """A progress callback that says when to give up."""
+
+    def __init__(self, size: int) -> None:
+        self._time = thread_time() + _BASE_SECONDS + size * _SECONDS_PER_BYTE
+        self._reports = 0
+        self.missed = False
+
+    def __call__(self, *_progress: int) -> bool:
+        self._reports += 1
+        if self._reports % _REPORTS_PER_LOOK == 0:
+            self.missed = thread_time() > self._time
+        return self.missed
 
 
 def parse_in_time(grammar: Language, source: bytes) -> Tree:
     parser = Parser(grammar)
     if len(source) <= _ALWAYS_QUICK_BYTES:
         return parser.parse(source)
-    deadline = thread_time() + _BASE_SECONDS + len(source) * _SECONDS_PER_BYTE
-    reports = 0
-
-    def is_late(_offset: int, _has_error: bool) -> bool:
-        nonlocal reports
-        reports += 1
-        return reports % _REPORTS_PER_LOOK == 0 and thread_time() > deadline
-
     try:
         # The parser reports progress only when it reads through a function.
-        return parser.parse(lambda offset, _: source[offset : offset + _CHUNK_BYTES], progress_callback=is_late)
+        return parser.parse(
+            lambda offset, _: source[offset : offset + _CHUNK_BYTES], progress_callback=_Deadline(len(source))
+        )
     except ValueError:
-        raise Unparsable("It takes too long to parse, so it is probably not source code.") from None
+        raise Unparsable(_TOO_SLOW) from None
+
+
+def captures_in_time(query: Query, root: Node) -> dict[str, list[Node]]:
+    """A syntax error with very many tokens in it takes a query quadratic time."""
+    cursor = QueryCursor(query)
+    cursor.set_max_start_depth(_DEEPEST_NODE)
+    if root.end_byte <= _ALWAYS_QUICK_BYTES or not root.has_error:
+        return cursor.captures(root)
+    deadline = _Deadline(root.end_byte)
+    captured = cursor.captures(root, progress_callback=deadline)
+    if deadline.missed:
+        raise Unparsable(_TOO_SLOW)
+    return captured
 
 
 def blank(text: bytearray, start: int, end: int) -> None:

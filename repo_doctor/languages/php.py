@@ -71,9 +71,10 @@ class Php(Reader):
             self.promote(around, parameter, name, self.text(name).lstrip("&$"))
 
     def on_fields(self, node: Node) -> None:
+        annotation = self.declared_type(node)
         for element in of_type(node, "property_element", "const_element"):
             name = part(element, 0)
-            self.declare(node, name, self.declared_type(node), called=self.text(name).lstrip("$"))
+            self.declare(node, name, annotation, called=self.text(name).lstrip("$"))
 
     def on_loop(self, node: Node) -> None:
         self.assign(part(node, 1), None)

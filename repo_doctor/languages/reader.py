@@ -9,16 +9,14 @@ from bisect import bisect_left
 from operator import itemgetter
 from typing import ClassVar
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node, Query
 
 from repo_doctor.core.outline import Call, Outline
 from repo_doctor.languages.comments import Comments, Lines
 from repo_doctor.languages.contexts import Context
 from repo_doctor.languages.expressions import part
 from repo_doctor.languages.facts import Facts, record
-
-# The query engine counts depth in 16 bits, and slows down badly beyond that.
-_DEEPEST_NODE = 30_000
+from repo_doctor.languages.parsing import captures_in_time
 
 
 class Reader(Facts):
@@ -41,9 +39,7 @@ class Reader(Facts):
         return source
 
     def read(self, language: str, root: Node, query: Query) -> Outline:
-        cursor = QueryCursor(query)
-        cursor.set_max_start_depth(_DEEPEST_NODE)
-        captured = cursor.captures(root)
+        captured = captures_in_time(query, root)
         self.callees = captured.pop("call", [])
         self.comments = Comments(self.source, captured.pop("comment", []))
         self._sweep(captured)

@@ -11,6 +11,25 @@ from repo_doctor.languages.expressions import Expressions, line_of, part, parts
 _MODIFIER_LISTS = frozenset({"modifiers", "function_modifiers", "attribute_list", "attribute_group"})
 _DECORATORS = frozenset({"decorator", "annotation", "marker_annotation", "attribute"})
 _LONGEST_SHARED_LIST = 80
+# One statement may declare thousands of names, and each has its heading read.
+_LONGEST_HEADING = 100
+
+
+def _before(node: Node, position: int) -> list[Node]:
+    """The children that end before a byte, with lists of modifiers opened."""
+    found = []
+    cursor = node.walk()
+    moved = cursor.goto_first_child()
+    while moved and (child := cursor.node) and child.end_byte <= position and len(found) < _LONGEST_HEADING:
+        pending = [child]
+        while pending:
+            item = pending.pop()
+            if item.type in _MODIFIER_LISTS:
+                pending += reversed(item.children)
+            else:
+                found.append(item)
+        moved = cursor.goto_next_sibling()
+    return found
 
 
 class Signatures(Expressions):
@@ -46,11 +65,8 @@ class Signatures(Expressions):
         prefixes = self.prefixes.get(start, [])
         decorators = list(prefixes)
         modifiers = []
-        pending = node.children[::-1] if start < name_start else []
-        while pending and (child := pending.pop()).end_byte <= name_start:
-            if child.type in _MODIFIER_LISTS:
-                pending += child.children[::-1]
-            elif child.type in _DECORATORS:
+        for child in _before(node, name_start):
+            if child.type in _DECORATORS:
                 decorators.append(child)
             elif modifier := self.keywords.get(self.text(child).partition("(")[0]):
                 modifiers.append(modifier)
