@@ -20,9 +20,9 @@ def class_named(annotation: str, language: str) -> str | None:
     """`Optional[a.B]`, `*a.B` and `Promise<a.B>` all give `a.B`. A union or an array gives nothing."""
     text = annotation.replace("::", ".").replace("\\", ".").lstrip(".")
     if language == "go" and text.startswith("("):
-        text = _split(text[1:-1], ",")[0].rpartition(" ")[2]
+        text = split_outside_brackets(text[1:-1], ",")[0].rpartition(" ")[2]
     for _ in range(_MOST_LAYERS):
-        options = [option for option in _split(text, "|") if option.strip("\"'") not in NOTHING]
+        options = [option for option in split_outside_brackets(text, "|") if option.strip("\"'") not in NOTHING]
         if len(options) != 1:
             return None
         prefix = _PREFIX.match(options[0])
@@ -32,17 +32,16 @@ def class_named(annotation: str, language: str) -> str | None:
         rest = options[0][name.end() :].strip("\"'?!*& ")
         if not rest:
             return name[0]
-        if rest[0] + rest[-1] not in ("[]", "<>") or rest == "[]" or len(_split(rest, "&")) > 1:
+        if rest[0] + rest[-1] not in ("[]", "<>") or rest == "[]" or len(split_outside_brackets(rest, "&")) > 1:
             return None
         outer = name[0].rpartition(".")[2]
         if outer not in _TRANSPARENT and (outer, language) != ("Optional", "python"):
             return name[0]
-        text = _split(rest[1:-1], ",")[0]
+        text = split_outside_brackets(rest[1:-1], ",")[0]
     return None
 
 
-def _split(text: str, separator: str) -> list[str]:
-    """Splits outside brackets."""
+def split_outside_brackets(text: str, separator: str) -> list[str]:
     pieces, depth, start = [], 0, 0
     for at, character in enumerate(text):
         depth += (character in "[<({") - (character in "]>)}")

@@ -119,6 +119,12 @@ class Classes:
             found.append(Located(of.path, Definition(name, symbol, "field", line, line, line, position)))
         return found
 
+    def member_names(self, of: Located) -> set[str]:
+        """Of its own members only."""
+        tables = map(self._names.table, self._names.linker(of.path).files_extending(of, ""))
+        symbols = (symbol.rpartition(".") for table in tables for symbol in (*table.by_symbol, *table.attributes))
+        return {name for owner, _, name in symbols if owner == of.definition.symbol}
+
     def _belongs(self, path: str, member: Definition, of: Located) -> bool:
         """Tells apart classes of one name in one file."""
         if path != of.path or member.parent == TOP_LEVEL or not self._names.linker(path).classes_are_distinct:

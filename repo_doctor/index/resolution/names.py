@@ -59,7 +59,7 @@ class Names:
         linker = self.linker(path)
         owner, _, name = dotted.rpartition(".")
         if name.endswith("()"):
-            return self._result(self.resolve(path, scope, dotted[:-2]))
+            return self.result(self.resolve(path, scope, dotted[:-2]))
         if owner in linker.parent_words:
             holder = self.classes.around(path, scope)
             return self.classes.member(holder, name, inherited=True)._replace(bound=True) if holder else UNKNOWN
@@ -190,7 +190,8 @@ class Names:
         classes = tuple(each for each in found.targets if each.definition.kind in CLASSES)
         return Meaning("instance", classes, found.certain) if classes and found.kind == "definition" else UNKNOWN
 
-    def _result(self, callee: Meaning) -> Meaning:
+    def result(self, callee: Meaning) -> Meaning:
+        """What calling it gives."""
         callee = self.called(callee)
         if callee.kind == "external":
             return external(f"{callee.name}()").only_if(callee.certain)

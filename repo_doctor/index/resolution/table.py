@@ -28,16 +28,19 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 class Table:
     def __init__(self, index: Index, path: str, bound_by: Callable[[str, Import], str | None]) -> None:
         self.path = path
-        self.outline = index.outline(path) or Outline("", broken=True)
-        self._snapshot = index.snapshot
+        self._index = index
         self._bound_by = bound_by
         self._matches: dict[str, bool] = {}
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self._index.outline(self.path) or Outline("", broken=True)
 
     @cached_property
     def lines(self) -> list[str]:
         """Read only to look for signs of dynamic code, before a name is called missing."""
         try:
-            return self._snapshot.lines(self.path)
+            return self._index.snapshot.lines(self.path)
         except Unreadable:
             return []
 
@@ -101,6 +104,12 @@ class Table:
     def defined_in(self, scope: int, name: str) -> list[Located]:
         symbol = name if scope == TOP_LEVEL else f"{self.outline.definitions[scope].symbol}.{name}"
         return [Located(self.path, found) for found in self.by_symbol.get(symbol, ()) if found.parent == scope]
+
+    def located(self, name: str) -> list[Located]:
+        return [Located(self.path, found) for found in self.outline.definitions if found.name == name]
+
+    def is_local(self, definition: Definition) -> bool:
+        return any(holder.kind in CALLABLES for _, holder in self.holders(definition.parent))
 
     def position(self, definition: Definition) -> int:
         return self._positions.get(definition, TOP_LEVEL)

@@ -24,6 +24,7 @@ _PARAMETERS = frozenset(
     | {("default_parameter", "name"), ("typed_default_parameter", "name")}
 )
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+_SHIELDS = frozenset({"if_statement", "call", "with_statement", "try_statement"})
 _LOOKUP_ERRORS = re.compile(r"\b(?:Import|ModuleNotFound|Attribute|Name|Type|UnboundLocal)Error\b|^except ?:")
 _EXPECTS_ERROR = re.compile(r"(?i)raises\w*\(|suppress\(")
 _PROBE = re.compile(r"\b(?:hasattr|version_info|PY[23]\w*|locals|globals|dir)\b|^(?:False|0)$")
@@ -123,21 +124,17 @@ class PythonUses(UseFinder):
         return any(step.type == "type" for step in leaf.outward())
 
     def is_expected_to_fail(self, step: Step) -> bool:
-        for inner in step.outward():
-            kind, outer = inner.parent.type, inner.parent.node
-            if kind == "try_statement" and inner.field == "body":
-                heads = (self.text(each).partition(":")[0] + ":" for each in of_type(outer, "except_clause"))
-                if any(map(_LOOKUP_ERRORS.search, heads)):
-                    return True
-            elif kind == "with_statement" and inner.field == "body":
-                if _EXPECTS_ERROR.search(self.text(first_of_type(outer, "with_clause"))):
-                    return True
-            elif kind == "if_statement" and _PROBE.search(self.text(part(outer, "condition"))):
-                return True
-            elif kind == "call" and inner.field == "arguments":
-                if _EXPECTS_ERROR.search(f"{self.text(part(outer, 'function'))}("):
-                    return True
-        return False
+        return any(self._shields(inner.parent, inner.field) for inner in step.outward() if inner.place[0] in _SHIELDS)
+
+    def _shields(self, outer: Step, field: str | None) -> bool:
+        if outer.type == "if_statement":
+            return bool(_PROBE.search(self.text(part(outer.node, "condition"))))
+        if outer.type == "call":
+            return field == "arguments" and bool(_EXPECTS_ERROR.search(f"{self.text(part(outer.node, 'function'))}("))
+        if outer.type == "with_statement":
+            return field == "body" and bool(_EXPECTS_ERROR.search(self.text(first_of_type(outer.node, "with_clause"))))
+        heads = (self.text(each).partition(":")[0] + ":" for each in of_type(outer.node, "except_clause"))
+        return field == "body" and any(map(_LOOKUP_ERRORS.search, heads))
 
     def use_in_text(self, leaf: Step) -> Use | None:
         string = leaf.parent

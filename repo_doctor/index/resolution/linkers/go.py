@@ -25,6 +25,7 @@ _WITHOUT_MEMBERS = re.compile(rf"(?:{_BASIC_TYPE})$|\[|(?:map|func|chan)\b")
 
 class Go(Linker):
     parent_words = ()
+    shares_names_in_package = True
     sees_all_definitions = True
 
     def __init__(self, names: "Names") -> None:

@@ -23,6 +23,8 @@ class Linker:
     """Two classes of one name in one file are two classes, not parts of one."""
     is_typed: ClassVar[bool] = True
     """A variable keeps its declared type, whatever is assigned to it."""
+    shares_names_in_package: ClassVar[bool] = False
+    """Files use each other's names without naming the file."""
     sees_all_definitions: ClassVar[bool] = False
     """A name that is "missing" for certain does not exist, even if it never did. Otherwise a library may hold it."""
 
@@ -44,6 +46,10 @@ class Linker:
         return self.names.attribute(module, found.name, self)
 
     def offered(self, module: Module, name: str) -> Meaning:
+        return UNKNOWN
+
+    def absolute(self, path: str, dotted: str) -> Meaning:
+        """What a string means that spells a module's full name, then names inside it."""
         return UNKNOWN
 
     def whole(self, module: Module) -> Meaning | None:

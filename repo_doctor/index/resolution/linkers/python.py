@@ -11,7 +11,7 @@ from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.linkers.linker import Linker
 from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, either, external, of_module
 from repo_doctor.index.resolution.table import Table
-from repo_doctor.languages.imports import Module
+from repo_doctor.languages.imports import Absent, Module, folders_above, inside
 from repo_doctor.languages.imports.python import PythonModules, is_package_file
 
 if TYPE_CHECKING:
@@ -30,7 +30,12 @@ _PLAIN_DECORATORS = frozenset(
 # Modules of the standard library that are harmless to import, and whose classes set no attributes but those they list.
 _INSPECTED = frozenset({"builtins", "abc", "typing", "collections", "collections.abc", "contextlib", "unittest"})
 _EMPTY_BASES = frozenset({"Generic", "Protocol", "ABC"})
-_MAKES_NAMES = re.compile(r"\b(?:globals|locals|vars)\(\)|\bsys\.modules\b|\bexec\(|\bglobal_enum\b|\._convert_\(")
+_MAKES_NAMES = re.compile(
+    r"(?:globals|vars)\(\)(?:\[[^\n]*\] ?=[^=]|\.update|\.setdefault|$|[,)])|^ {0,4}(?:\S[^\n]*)?\blocals\(\)(?:\[|\.update)"
+    r"|sys\.modules\[__name__\]|sys\.modules\.get\(__name__|^(?: {4})?exec\(|global_enum|\._convert_\(",
+    re.MULTILINE,
+)
+_MAKES_MODULES = r"sys\.modules(?:\[[^\n]*\] ?=[^=]|\.update|\.setdefault)|sys\.meta_path|\b__path__ ?(?:=|\.)"
 _MAKES_MEMBERS = re.compile(r"setattr(?:__)?\(|__dict__|\bmetaclass ?= ?(?!(?:abc\.)?ABCMeta)|__slots__|\bvars\(")
 
 
@@ -52,7 +57,22 @@ class Python(Linker):
         return self.module_named(path, found.module)
 
     def module_named(self, path: str, written: str) -> Meaning:
-        return of_module(self._modules.find(path, written), written)
+        found = self._modules.find(path, written)
+        packages = (
+            (inside(folder, "__init__.py") for folder in folders_above(found.path)) if isinstance(found, Absent) else ()
+        )
+        is_supplied = any(self.names.table(each).matches(_MAKES_MODULES) for each in packages)
+        return of_module(found, written).only_if(not is_supplied)
+
+    def absolute(self, path: str, dotted: str) -> Meaning:
+        top, *names = dotted.split(".")
+        found = self.module_named(path, top)
+        for name in names:
+            inner = self._submodule(found.module, name) if found.kind == "module" and found.module else None
+            named = self.names.attribute(found, name, self)
+            found = inner if inner and (name != names[-1] or named.kind == "missing") else named
+        # Mocks may replace a built-in as one module sees it.
+        return UNKNOWN if found.kind == "missing" and found.name in _BUILTINS else found
 
     def imported(self, path: str, found: Import) -> Meaning:
         meaning = self.module(path, found)

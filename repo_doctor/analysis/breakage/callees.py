@@ -1,0 +1,119 @@
+"""The parameters that a call is held to."""
+
+import re
+from typing import NamedTuple
+
+from repo_doctor.analysis.breakage.records import record_fields
+from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.breakage.signatures import Misfit, misfit, result_count
+from repo_doctor.core.outline import Parameter
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution import Meaning
+from repo_doctor.index.resolution.table import CALLABLES
+from repo_doctor.languages.uses.use import Arguments, Use
+
+_LONGEST_ANNOTATION = 300
+"""Outlines cut longer ones short."""
+
+
+class Callee(NamedTuple):
+    target: Located
+    forms: tuple[tuple[Parameter, ...], ...]
+    """One for each overload, without the receiver."""
+    certain: bool
+    """The call reaches it, and no decorator stands between."""
+    is_virtual: bool = False
+    """A subclass's method may run instead."""
+
+    def misfit(self, arguments: Arguments) -> Misfit | None:
+        found = [misfit(form, arguments) for form in self.forms]
+        if all(found):
+            return found[0]
+        annotation = self.target.definition.annotation
+        if arguments.results is None or len(self.forms) > 1 or len(annotation or "") > _LONGEST_ANNOTATION:
+            return None
+        count = result_count(annotation)
+        return Misfit("results", number=count) if count != arguments.results else None
+
+
+def callee_of(side: Side, path: str, use: Use) -> Callee | None:
+    named = side.meaning(path, use)
+    meaning = side.names.called(named)
+    target = meaning.definition
+    if not target or not named.certain or any("property" in each.definition.modifiers for each in named.targets):
+        return None
+    if named.definition and named.definition.definition.kind == "field":
+        # Whether a function that is kept in a field gets a receiver depends on where it was put there.
+        return None
+    is_aliased = named.kind == "definition" and named.targets != meaning.targets
+    if target.definition.kind == "class":
+        found = _constructor(side, target)
+    else:
+        found = _function(side, meaning, is_virtual=meaning.bound and not use.chain.dotted.startswith("super"))
+    return found and found._replace(certain=found.certain and meaning.certain and not is_aliased)
+
+
+def _function(side: Side, meaning: Meaning, *, is_virtual: bool) -> Callee | None:
+    target, language = meaning.definition, side.language(meaning.targets[0].path)
+    if not target or any(each.definition.kind not in CALLABLES for each in meaning.targets):
+        return None
+    overloads = list(meaning.targets)
+    if language == "python":
+        overloads = [each for each in overloads if "declaration" not in each.definition.modifiers] or overloads
+    elif language in ("typescript", "tsx"):
+        if any(_has_declared_type(side, each) for each in overloads):
+            return None
+        overloads = [each for each in overloads if "declaration" in each.definition.modifiers] or overloads
+    elif language == "go" and target.definition.kind == "method" and not meaning.bound:
+        return None
+    linker = side.names.linker(target.path)
+    certain = all(
+        linker.is_as_written(each.definition) and not side.table(each.path).outline.broken for each in overloads
+    )
+    forms = tuple(without_receiver(side, each, bound=meaning.bound) for each in overloads)
+    return Callee(target, forms, certain, is_virtual and language in ("python", "javascript"))
+
+
+def without_receiver(side: Side, function: Located, *, bound: bool = True) -> tuple[Parameter, ...]:
+    definition = function.definition
+    is_listed = definition.parameters and definition.parameters[0].name == definition.receiver
+    is_given = bound or "classmethod" in definition.decorators or definition.name == "__init_subclass__"
+    return (
+        definition.parameters[1:] if is_listed and is_given and definition.name != "__new__" else definition.parameters
+    )
+
+
+def _has_declared_type(side: Side, function: Located) -> bool:
+    """In `const f: Handler = () => {}` it is the type that says what `f` takes, as it may for an object's method."""
+    owner = side.resolver.owner(function)
+    if function.definition.kind == "method" and not (owner and owner.definition.kind in ("class", "interface", "type")):
+        return True
+    written = side.table(function.path).text_of(function.definition)
+    name = re.escape(function.definition.name)
+    return bool(
+        re.match(rf"[\w\s]*{name}[?!]? ?:", written)
+        or (re.match(rf"[\w\s]*{name} ?=", written) and re.search(r"\) (?:as|satisfies) [^\n]*$", written))
+    )
+
+
+def _constructor(side: Side, of: Located) -> Callee | None:
+    if side.language(of.path) == "go":
+        return None
+    classes = side.names.classes.lineage(of).classes
+    found = side.resolver.constructor(Meaning("definition", (of,), certain=True))
+    if side.language(of.path) == "python":
+        owner = side.resolver.owner(found.targets[0]) if found.targets else None
+        nearer = classes[: classes.index(owner)] if owner in classes else classes
+        if any(side.names.classes.own(each, "__new__") or _has_metaclass(side, each) for each in classes):
+            return None
+        if not owner or any(each.definition.decorators for each in nearer):
+            fields = record_fields(side, of)
+            return Callee(of, (fields,), certain=True) if fields is not None else None
+    callee = _function(side, found, is_virtual=False) if found.targets else None
+    is_plain = side.names.linker(of.path).is_as_written(of.definition)
+    return callee and callee._replace(certain=callee.certain and found.certain and is_plain)
+
+
+def _has_metaclass(side: Side, of: Located) -> bool:
+    heading = side.table(of.path).text_of(of.definition).partition("):")[0]
+    return bool(re.search(r"metaclass ?= ?(?!(?:abc\.)?ABCMeta)", heading))

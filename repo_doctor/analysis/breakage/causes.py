@@ -1,0 +1,125 @@
+"""Finds the changed line that took a name away, and what became of the name."""
+
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.dangling import Dangling
+from repo_doctor.core.outline import Import
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution import Meaning
+from repo_doctor.index.resolution.meaning import Place
+from repo_doctor.index.resolution.table import VALUES
+
+_ALIKE = 0.6
+
+
+class Cause(NamedTuple):
+    what: Literal["definition", "binding", "module", "base"]
+    """A "binding" is an import, an export or a local name; a "base" is one that a class no longer has."""
+    place: Place
+    """Before the change."""
+    name: str
+    gone: Located | None = None
+
+
+def cause_of(comparison: Comparison, site: Dangling) -> Cause | None:
+    was = site.was
+    if not was:
+        return None
+    if site.is_module:
+        return _deleted_module(comparison, site, was)
+    name = site.now.name
+    for found in was.targets if was.kind == "definition" else ():
+        place = Place(found.path, found.definition.line)
+        is_meant = found.definition.name == name and _is_home(comparison, site, found.path)
+        if is_meant and (comparison.is_removed(place) or comparison.new_path(found.path) != found.path):
+            return Cause("definition", place, name, found)
+    trail = [
+        place
+        for place in (*was.via, *(Place(path, each.line) for path, each in was.targets))
+        if _is_home(comparison, site, place.path)
+    ]
+    for path, line in trail:
+        lines = comparison.removals.get(name, {}).get(path, [])
+        if comparison.is_removed(Place(path, line)) and (line in lines or "*" in comparison.before.line(path, line)):
+            return Cause("binding", Place(path, line), name)
+    if site.now.owner:
+        return _dropped_base(comparison, site.now.owner, name)
+    for path, line in trail:
+        if lines := comparison.removals.get(name, {}).get(path, []):
+            return Cause("binding", Place(path, min(lines, key=lambda each: (each < line, abs(each - line)))), name)
+    return _deleted_module(comparison, site, was)
+
+
+def _is_home(comparison: Comparison, site: Dangling, old_path: str) -> bool:
+    """Whether a file that changed may be where the name was looked for."""
+    if old_path not in comparison.change.by_old_path:
+        return False
+    module = site.now.module
+    is_elsewhere = module and site.is_unbound and not comparison.after.names.linker(old_path).shares_names_in_package
+    has_stars = any(each.name == "*" for each in comparison.after.table(site.path).outline.imports)
+    return not is_elsewhere or has_stars or old_path == comparison.old_path(site.path)
+
+
+def _deleted_module(comparison: Comparison, site: Dangling, was: Meaning) -> Cause | None:
+    reference, paths = site.reference, [*(was.module.files if was.module else ())]
+    if isinstance(reference, Import):
+        old_path = comparison.old_path(site.path) or site.path
+        module = comparison.before.names.linker(old_path).module(old_path, reference).module
+        paths = [*(module.files if module else ()), *paths, old_path]
+    paths += [*(place.path for place in was.via), *(each.path for each in was.targets)]
+    path = next((each for each in paths if comparison.new_path(each) != each), None)
+    if not path:
+        return None
+    first = next((number for number, line in enumerate(comparison.before.table(path).lines, 1) if line.strip()), 0)
+    return Cause("module", Place(path, first), path)
+
+
+def _dropped_base(comparison: Comparison, owner: Located, name: str) -> Cause | None:
+    for path, definition in (owner, *comparison.after.resolver.ancestors(owner)):
+        old_path = comparison.old_path(path)
+        for old in comparison.before.table(old_path).by_symbol.get(definition.symbol, ()) if old_path else ():
+            if old_path and old.bases != definition.bases:
+                return Cause("base", Place(old_path, old.line), name, Located(path, definition))
+    return None
+
+
+def successor(comparison: Comparison, gone: Located) -> Located | None:
+    """The new definition that a removed one most likely became: under another name, or in another place."""
+    old, new_path = gone.definition, comparison.new_path(gone.path)
+    for path in comparison.additions.get(old.name, ()):
+        for found in comparison.after.table(path).located(old.name):
+            is_alike = (found.definition.kind in VALUES) == (old.kind in VALUES) and not comparison.after.table(
+                path
+            ).is_local(found.definition)
+            is_beside = (path, found.definition.symbol) == (new_path, old.symbol)
+            if is_beside or (
+                is_alike and _is_new(comparison, found) and ("." in found.definition.symbol) == ("." in old.symbol)
+            ):
+                return found
+    if not new_path:
+        return None
+    owner = old.symbol.rpartition(".")[0]
+    siblings = [
+        Located(new_path, each)
+        for each in comparison.after.table(new_path).outline.definitions
+        if each.kind == old.kind
+        and each.symbol.rpartition(".")[0] == owner
+        and comparison.is_added(new_path, each.line)
+    ]
+    scored = [(_likeness(comparison, gone, each), each) for each in siblings if _is_new(comparison, each)]
+    best = max(scored, key=lambda each: each[0], default=None)
+    return best[1] if best and best[0] >= _ALIKE else None
+
+
+def _is_new(comparison: Comparison, found: Located) -> bool:
+    old_path = comparison.old_path(found.path)
+    return not old_path or found.definition.symbol not in comparison.before.table(old_path).by_symbol
+
+
+def _likeness(comparison: Comparison, gone: Located, new: Located) -> float:
+    old_text = comparison.before.table(gone.path).text_of(gone.definition).replace(gone.definition.name, "")
+    new_text = comparison.after.table(new.path).text_of(new.definition).replace(new.definition.name, "")
+    body = SequenceMatcher(None, old_text.split()[:200], new_text.split()[:200], autojunk=False).ratio()
+    return 0.75 * body + 0.25 * SequenceMatcher(None, gone.definition.name, new.definition.name).ratio()

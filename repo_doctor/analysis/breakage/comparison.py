@@ -1,0 +1,132 @@
+"""A change, with names resolvable on both of its sides."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.review.new_code import is_authored
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.index.index import Index
+from repo_doctor.index.resolution.meaning import Place
+from repo_doctor.languages.uses.use import Use
+from repo_doctor.repo.change import Change, FileChange
+
+Result = TypeVar("Result")
+
+_MOST_QUOTED_LINES = 40
+
+
+def compare(change: Change, before: Index, after: Index) -> "Comparison":
+    """The same object for every check of one change."""
+    known = after.service(_comparisons)
+    if before not in known:
+        known[before] = Comparison(change, before.service(Side), after.service(Side))
+    return known[before]
+
+
+def _comparisons(after: Index) -> dict[Index, "Comparison"]:
+    return {}
+
+
+class Comparison:
+    def __init__(self, change: Change, before: Side, after: Side) -> None:
+        self.change = change
+        self.before = before
+        self.after = after
+        self._results: dict[Callable[..., Any], Any] = {}
+
+    def shared(self, work: Callable[["Comparison"], Result]) -> Result:
+        """Does a piece of work once, however many checks ask for it."""
+        if work not in self._results:
+            self._results[work] = work(self)
+        return cast(Result, self._results[work])
+
+    @cached_property
+    def files(self) -> list[FileChange]:
+        """The changed source files, parsed on both sides."""
+        found = [
+            file
+            for file in self.change.files
+            if (self.after.language(file.new_path) if file.new_path else self.before.language(file.path))
+        ]
+        self.before.index.prepare({file.old_path for file in found if file.old_path})
+        self.after.index.prepare({file.new_path for file in found if file.new_path})
+        return found
+
+    def is_judged(self, path: str) -> bool:
+        """Uses in samples, generated code and code that the change left unparsable say nothing."""
+        if not is_authored(path):
+            return False
+        old_path = self.old_path(path)
+        is_broken = path in self.change.by_new_path and self.after.table(path).outline.broken
+        return not is_broken or bool(old_path and self.before.table(old_path).outline.broken)
+
+    def old_path(self, path: str) -> str | None:
+        file = self.change.by_new_path.get(path)
+        return file.old_path if file else path
+
+    def new_path(self, path: str) -> str | None:
+        file = self.change.by_old_path.get(path)
+        return file.new_path if file else path
+
+    def old_line(self, path: str, line: int) -> int:
+        """An added line maps to what it replaced."""
+        file, shift = self.change.by_new_path.get(path), 0
+        for removed, added in file.hunks if file else ():
+            if line < added.start:
+                break
+            if line in added:
+                return removed.start + min(line - added.start, max(len(removed) - 1, 0))
+            shift = removed.stop - added.stop
+        return line + shift
+
+    def is_added(self, path: str, first: int, last: int = 0) -> bool:
+        """Whether the change wrote any of these lines, or took lines from among them."""
+        file = self.change.by_new_path.get(path)
+        if not file or first in file.added_lines:
+            return bool(file)
+        return last > first and any(added.start <= last and first < added.stop for _, added in file.hunks)
+
+    def is_removed(self, place: Place) -> bool:
+        file = self.change.by_old_path.get(place.path)
+        return bool(file and (not file.new_path or place.line in file.removed_lines))
+
+    def earlier(self, path: str, use: Use) -> Iterator[tuple[str, Use]]:
+        """What this use was before the change: itself, or on a changed line any removed use that reads the same."""
+        if path not in self.change.by_new_path:
+            yield path, use
+            return
+        own = self.old_path(path)
+        is_added = self.is_added(path, use.line, use.end_line)
+        sources = self.removals.get(use.name, {}) if is_added else {}
+        for old_path in dict.fromkeys(filter(None, (own, *sources))):
+            for old in self.before.uses(old_path, [use.name]):
+                is_same_place = old_path == own and old.line == self.old_line(path, use.line)
+                if old.chain.dotted == use.chain.dotted and (is_added or is_same_place):
+                    yield old_path, old
+
+    @cached_property
+    def removals(self) -> dict[str, dict[str, list[int]]]:
+        """For each word, the removed lines that hold it, by file."""
+        return _words(self.before, {file.old_path: file.removed_lines for file in self.files if file.old_path})
+
+    @cached_property
+    def additions(self) -> dict[str, dict[str, list[int]]]:
+        return _words(self.after, {file.new_path: file.added_lines for file in self.files if file.new_path})
+
+    def cite(self, place: Place, end_line: int = 0) -> Evidence:
+        return self.change.after.cite(*place, min(end_line, place.line + _MOST_QUOTED_LINES - 1))
+
+    def cite_old(self, place: Place) -> Evidence:
+        return self.change.before.cite(*place)
+
+
+def _words(side: Side, lines: dict[str, frozenset[int]]) -> dict[str, dict[str, list[int]]]:
+    found: dict[str, dict[str, list[int]]] = {}
+    for path, numbers in lines.items():
+        for number in sorted(numbers):
+            for word in set(re.findall(r"#?[\w$]+", side.line(path, number))):
+                found.setdefault(word, {}).setdefault(path, []).append(number)
+    return found

@@ -1,0 +1,66 @@
+"""The constructors that Python writes for dataclasses and named tuples."""
+
+import re
+
+from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.core.outline import Definition, Parameter, ParameterKind
+from repo_doctor.index.index import Located
+
+
+def record_fields(side: Side, of: Located) -> tuple[Parameter, ...] | None:
+    """`None` unless the class is such a record and all its fields are plain to see."""
+    found: dict[str, Parameter] = {}
+    is_record = False
+    for ancestor in reversed(side.names.classes.lineage(of).order):
+        if not ancestor.targets:
+            if ancestor.name.rpartition(".")[2] not in ("NamedTuple", "Generic", "ABC", "object"):
+                return None
+            continue
+        fields = _own_fields(side, ancestor.targets[0])
+        if not ancestor.certain or side.names.classes.own(ancestor.targets[0], "__init__"):
+            return None
+        if fields is None and ancestor.targets[0].definition.decorators:
+            return None
+        is_record |= fields is not None
+        for field in fields or ():
+            # A field that is declared again keeps the default that it had.
+            found[field.name] = (
+                field if field.name not in found else field._replace(default=field.default or found[field.name].default)
+            )
+    return tuple(found.values()) if is_record else None
+
+
+def _own_fields(side: Side, of: Located) -> list[Parameter] | None:
+    path, definition = of
+    table = side.table(path)
+    makers = [
+        side.resolver.resolve(path, definition.parent, name).name
+        for name in (*definition.decorators, *definition.bases)
+    ]
+    is_dataclass = makers[: len(definition.decorators)] == ["dataclasses.dataclass"]
+    if not is_dataclass and (definition.decorators or "typing.NamedTuple" not in makers):
+        return None
+    heading = " ".join(table.lines[definition.start_line - 1 : definition.line - 1])
+    position = table.position(definition)
+    fields = [
+        each
+        for each in table.outline.definitions
+        if each.parent == position and each.kind == "field" and each.annotation
+    ]
+    if (
+        re.search(r"init ?=|\*\*", heading)
+        or "KW_ONLY" in table.text_of(definition)
+        or any("conditional" in each.modifiers for each in fields)
+    ):
+        return None
+    kind: ParameterKind = "keyword" if re.search(r"kw_only ?= ?True", heading) else "either"
+    written = ((each, table.text_of(each)) for each in fields if "ClassVar" not in (each.annotation or ""))
+    return [_parameter(each, text, kind) for each, text in written if not re.search(r"\binit ?= ?False", text)]
+
+
+def _parameter(field: Definition, written: str, kind: ParameterKind) -> Parameter:
+    value = written.partition("=")[2].strip()
+    is_bare = re.match(r"(?:dataclasses\.)?field\(", value) and "default" not in value
+    if only := re.search(r"kw_only ?= ?(True|False)", value):
+        kind = "keyword" if only[1] == "True" else "either"
+    return Parameter(field.name, kind, value if value and not is_bare else None)

@@ -1,0 +1,121 @@
+"""The repository on one side of a change."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from repo_doctor.core.errors import ToolError
+from repo_doctor.core.outline import TOP_LEVEL, Import
+from repo_doctor.index.index import Index
+from repo_doctor.index.resolution import Meaning, Resolver
+from repo_doctor.index.resolution.annotations import NOTHING
+from repo_doctor.index.resolution.meaning import UNKNOWN, defined, either
+from repo_doctor.index.resolution.table import CALLABLES, Table
+from repo_doctor.languages.uses import can_find_uses, use_finder
+from repo_doctor.languages.uses.use import Binding, Chain, Use
+
+if TYPE_CHECKING:
+    from repo_doctor.languages.uses.finder import UseFinder
+
+Reference = Use | Import
+
+_REMEMBERED_TREES = 64
+_WAIVED = re.compile(r"\bnoqa\b(?!: ?(?!.*F82)[A-Z])|(?:type|ty|pyright): ?ignore|pylint: ?disable|eslint-disable")
+_WAIVED_BELOW = re.compile(r"@ts-(?:expect-error|ignore)|eslint-disable-next-line.*(?:undef|import/)")
+
+
+class Side:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.resolver = index.service(Resolver)
+        self.names = self.resolver.names
+        self.finder = lru_cache(_REMEMBERED_TREES)(self._finder)
+        self.mentioning = lru_cache(None)(index.files_mentioning)
+
+    def table(self, path: str) -> Table:
+        return self.names.table(path)
+
+    def language(self, path: str) -> str:
+        return self.index.language(path) or ""
+
+    def line(self, path: str, line: int) -> str:
+        return "".join(self.table(path).lines[line - 1 : line])
+
+    def is_waived(self, path: str, line: int) -> bool:
+        """The author has told another tool that this line looks wrong and is not."""
+        return bool(_WAIVED.search(self.line(path, line)) or _WAIVED_BELOW.search(self.line(path, line - 1)))
+
+    def _finder(self, path: str) -> "UseFinder | None":
+        language = self.language(path)
+        try:
+            return use_finder(language, self.table(path).text + "\n") if can_find_uses(language) else None
+        except ToolError:
+            return None
+
+    def uses(self, path: str, names: Collection[str] = (), lines: Collection[int] = ()) -> list[Use]:
+        """The uses of some names, and all uses on some lines."""
+        if not names and not lines:
+            return []
+        outline = self.table(path).outline
+        if finder := self.finder(path):
+            found = [*finder.named(names), *finder.on_lines(lines)]
+            listed = outline.exports if outline.language == "python" else ()
+            rest = [Use(each.line, Chain(each.value)) for each in listed]
+        else:
+            found = []
+            rest = [Use(each.line, Chain(f"{each.receiver}.{each.name}".lstrip("."))) for each in outline.calls]
+            rest += [Use(each.line, Chain(base), "type") for each in outline.definitions for base in each.bases]
+        return list(dict.fromkeys([*found, *(use for use in rest if use.name in names or use.line in lines)]))
+
+    def meaning(self, path: str, reference: Reference) -> Meaning:
+        linker = self.names.linker(path)
+        if isinstance(reference, Import):
+            module = linker.module(path, reference)
+            meaning = self.names.imported(path, reference)
+            return (
+                module if (module.kind == "missing" and meaning.kind != "definition") or not reference.name else meaning
+            )
+        if reference.is_absolute:
+            return linker.absolute(path, reference.chain.dotted)
+        if not can_find_uses(self.language(path)):
+            return self.names.resolve(path, self.table(path).scope_at(reference.line), reference.chain.dotted)
+        return self._follow(path, reference.line, reference.chain)
+
+    def _follow(self, path: str, line: int, chain: Chain) -> Meaning:
+        first, *links = re.findall(r"[^.(]+|\(\)", chain.dotted.replace("()", ".()")) or [""]
+        if first == "super":
+            return self.names.resolve(path, self.table(path).scope_at(line), chain.dotted)
+        if not chain.bindings:
+            return self.names.resolve(path, TOP_LEVEL, chain.dotted)
+        bindings = [
+            each for each in chain.bindings if each.annotation or not each.value or each.value.dotted not in NOTHING
+        ]
+        found = either(self._bound(path, first, binding) for binding in bindings)
+        for link in links:
+            found = (
+                self.names.result(found) if link == "()" else self.names.attribute(found, link, self.names.linker(path))
+            )
+        return found
+
+    def _bound(self, path: str, name: str, binding: Binding) -> Meaning:
+        table = self.table(path)
+        scope = table.scope_at(binding.line)
+        if binding.annotation:
+            return self.names.typed(path, scope, binding.annotation)
+        if binding.kind == "parameter":
+            _, holder = next(iter(table.holders(scope)), (0, None))
+            is_own = holder and holder.line == binding.line and holder.kind in CALLABLES
+            is_receiver = holder and name in (holder.receiver, "this")
+            return self.names.resolve(path, scope, name) if is_own and is_receiver else UNKNOWN
+        if binding.kind == "declaration":
+            return self._declared(table, name, binding.line)
+        held = self.names.value(self._follow(path, binding.line, binding.value)) if binding.value else UNKNOWN
+        return UNKNOWN if held.kind == "missing" else held.through(path, binding.line)
+
+    def _declared(self, table: Table, name: str, line: int) -> Meaning:
+        for (_, bound), imports in table.imports.items():
+            if bound == name and (found := next((each for each in imports if each.line == line), None)):
+                return self.names.imported(table.path, found)
+        written = [each for each in table.located(name) if each.definition.line == line]
+        return defined(written) if written else UNKNOWN

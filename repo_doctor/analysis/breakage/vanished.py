@@ -1,0 +1,111 @@
+"""Which names a change takes away, and so where to look for uses that are left."""
+
+import re
+from collections.abc import Iterator
+
+from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.core.outline import OPAQUE, TOP_LEVEL
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution.table import CLASSES, Table
+from repo_doctor.languages.imports import folder_of
+from repo_doctor.repo.change import FileChange
+
+_MOST_FORWARDED = 30
+
+
+class Vanished:
+    def __init__(self, comparison: Comparison) -> None:
+        self._before, self._after = comparison.before, comparison.after
+        self.names: set[str] = set()
+        """Of what was defined or exported."""
+        self.module_words: set[str] = set()
+        """An import of a module that is gone, or that lost its default export, holds one of these."""
+        self.imported: dict[str, set[str]] = {}
+        """Names that a file no longer imports. Python lets other files import those from it."""
+        for file in comparison.files:
+            if file.old_path:
+                self._add(file.old_path, file)
+
+    def _add(self, old_path: str, file: FileChange) -> None:
+        old, linker = self._before.table(old_path), self._before.names.linker(old_path)
+        new = self._after.table(file.new_path) if file.new_path else None
+        if file.new_path != old_path:
+            self.module_words.update(linker.module_words(old_path))
+        if new and linker.shares_names_in_package and _home(new) != _home(old):
+            new = None
+        if not new and not linker.shares_names_in_package:
+            return
+        lost = {symbol.rpartition(".")[2] for symbol, _ in _offered(old) - (_offered(new) if new else set())}
+        if lost & {"default", "="}:
+            self.module_words.update(linker.module_words(old_path))
+        self.names |= lost - {"default", "=", OPAQUE}
+        if new:
+            self.imported[new.path] = _imported(old) - _imported(new)
+            self.names |= _starred(self._before, old, new) | set(self._disinherited(old, new))
+
+    def _disinherited(self, old: Table, new: Table) -> Iterator[str]:
+        """The members of bases that a class no longer has."""
+        for definition in old.outline.definitions:
+            now = new.by_symbol.get(definition.symbol) if definition.kind in CLASSES and definition.bases else None
+            if now and not set(definition.bases) <= set(now[0].bases):
+                yield from (base.rpartition(".")[2] for base in definition.bases if old.outline.language == "go")
+                for ancestor in self._before.resolver.ancestors(Located(old.path, definition)):
+                    yield from self._before.names.classes.member_names(ancestor)
+
+    def files(self) -> set[str]:
+        """The files, after the change, that may use any of it."""
+        words = self.names | self.module_words
+        found = set(self._after.mentioning(*sorted(words))) if words else set()
+        offering = {path: names for path, names in self.imported.items() if names and path.endswith(".py")}
+        wanted = {word: path for path in offering for word in self._after.names.linker(path).module_words(path)}
+        if wanted:
+            found.update(self._borrowers(wanted, set().union(*offering.values())))
+        return found
+
+    def _borrowers(self, modules: dict[str, str], names: set[str]) -> Iterator[str]:
+        """Most dropped imports are of common names, so the text is sifted before any outline is read."""
+        words = "|".join(map(re.escape, modules))
+        borrowing = re.compile(
+            rf"(?:{words})(?: import | as |\.(?:{'|'.join(map(re.escape, names))})\b|[\"'],)|from \.+ import "
+        )
+        for path in self._after.mentioning(*sorted(names)):
+            text = self._after.table(path).text
+            is_near = any(word in text or folder_of(module) in path for word, module in modules.items())
+            if is_near and borrowing.search(text):
+                yield path
+
+
+def _home(table: Table) -> tuple[str, str]:
+    return table.outline.package, folder_of(table.path) if table.outline.language == "go" else ""
+
+
+def _offered(table: Table) -> set[tuple[str, bool]]:
+    """Symbols, each with whether it is exported."""
+    outline = table.outline
+    found = {(each.symbol, False) for each in outline.definitions if not table.is_local(each)}
+    found |= {(symbol, False) for symbol in table.attributes}
+    for each in outline.definitions:
+        if "exported" in each.modifiers:
+            found.add(("default" if "default" in each.modifiers else each.symbol, True))
+    found |= {(each.name, True) for each in outline.exports}
+    return found | {
+        (each.alias or each.name or OPAQUE, True) for each in outline.imports if each.reexport and each.name != "*"
+    }
+
+
+def _imported(table: Table) -> set[str]:
+    return {name for scope, name in table.imports if scope == TOP_LEVEL and name and name != "*"}
+
+
+def _starred(side: Side, old: Table, new: Table) -> set[str]:
+    """What the star imports that were dropped brought in."""
+    kept = {each.module for each in new.outline.imports if each.name == "*"}
+    pending = [(old.path, each) for each in old.outline.imports if each.name == "*" and each.module not in kept]
+    names: set[str] = set()
+    for _ in range(_MOST_FORWARDED if side.names.linker(old.path).sees_all_definitions else 0):
+        module = side.resolver.imported(*pending.pop()).module if pending else None
+        for table in map(side.table, module.files if module else ()):
+            names |= {symbol for symbol, _ in _offered(table) if "." not in symbol} | _imported(table)
+            pending += [(table.path, each) for each in table.outline.imports if each.name == "*"]
+    return names - {"default", "=", OPAQUE}

@@ -1,0 +1,57 @@
+"""Something was removed, renamed or moved, and is still used."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.breakage.causes import Cause, successor
+from repo_doctor.analysis.breakage.comparison import Comparison, compare
+from repo_doctor.analysis.breakage.references import broken_references
+from repo_doctor.checks.check import Check
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.text import counted
+from repo_doctor.index.resolution.meaning import Place
+
+
+class BrokenReference(Check):
+    description = "A function, class, method, constant or module was removed, renamed or moved, and is still used."
+    severity = "error"
+
+    def run(self) -> Iterator[Claim]:
+        comparison = compare(self.change, self.before, self.after)
+        for cause, sites in comparison.shared(broken_references).by_cause.items():
+            event, first, last = _what_happened(comparison, cause)
+            places = counted(len(sites.places), "place")
+            verb = ("uses" if len(sites.places) == 1 else "use") if sites.is_sure else "use"
+            text = f"{event}, but {places} {'still' if sites.is_sure else 'may still'} {verb} {_object(cause, last)}."
+            evidence = [*first, *map(comparison.cite, sites.places), *last]
+            about = cause.gone.definition.symbol if cause.gone and cause.what == "definition" else cause.name
+            yield self.finding(text, list(dict.fromkeys(evidence)), about=about, sure=sites.is_sure)
+
+
+def _object(cause: Cause, last: list[Evidence]) -> str:
+    return "the old path" if cause.what == "module" and not last else "it"
+
+
+def _what_happened(comparison: Comparison, cause: Cause) -> tuple[str, list[Evidence], list[Evidence]]:
+    """In words, with the lines to show before the uses and after them."""
+    path, name = cause.place.path, cause.name
+    old = [comparison.cite_old(cause.place)] if cause.place.line else []
+    if cause.what == "module":
+        new_path = comparison.new_path(path)
+        return (f"{path} was moved to {new_path}" if new_path else f"{path} was deleted"), old, []
+    if cause.what == "base" and cause.gone:
+        heading = comparison.cite(Place(cause.gone.path, cause.gone.definition.line))
+        return f"`{cause.gone.definition.name}` no longer inherits `{name}`", [heading], []
+    if not cause.gone:
+        return f"`{name}` is no longer defined, imported or exported here", old, []
+    symbol, new = cause.gone.definition.symbol, successor(comparison, cause.gone)
+    if not new:
+        return f"`{symbol}` was removed", old, []
+    now = [comparison.cite(Place(new.path, new.definition.line))]
+    if new.definition.name != name:
+        return f"`{symbol}` was renamed to `{new.definition.name}`", now, []
+    if new.path != path:
+        return f"`{symbol}` was moved to {new.path}", old, now
+    if new.definition.symbol != symbol:
+        return f"`{symbol}` was moved to `{new.definition.symbol}`", old, now
+    return f"`{symbol}` is no longer exported under that name", now, []

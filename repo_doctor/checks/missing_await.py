@@ -1,0 +1,30 @@
+"""An asynchronous function is called as if it were not."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.breakage.awaits import unawaited
+from repo_doctor.analysis.breakage.calls import call_sites
+from repo_doctor.analysis.breakage.comparison import compare
+from repo_doctor.analysis.breakage.sites import head_of, in_reading_order
+from repo_doctor.checks.check import Check
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.text import counted
+from repo_doctor.index.resolution.table import grouped
+
+
+class MissingAwait(Check):
+    description = "A function was made `async` and a caller does not await it, or a new call of one is not awaited."
+    severity = "error"
+
+    def run(self) -> Iterator[Claim]:
+        comparison = compare(self.change, self.before, self.after)
+        found = filter(None, (unawaited(comparison, site) for site in comparison.shared(call_sites)))
+        for target, calls in grouped(found, lambda call: call.site.callee.target).items():
+            calls.sort(key=lambda call: (not call.is_sure, in_reading_order(call.site.place)))
+            symbol, head = target.definition.symbol, head_of(comparison, target)
+            sites = [comparison.cite(call.site.place) for call in calls]
+            was_plain = any(call.was_plain for call in calls)
+            those = f"{counted(len(calls), 'call')} {'does' if len(calls) == 1 else 'do'}"
+            text = f"`{symbol}` is {'now ' * was_plain}async, but {those} not await it."
+            evidence = [head, *sites] if was_plain else [*sites, head]
+            yield self.finding(text, list(dict.fromkeys(evidence)), about=symbol, sure=calls[0].is_sure)

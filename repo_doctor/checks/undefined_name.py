@@ -1,0 +1,46 @@
+"""The change imports or uses something that does not exist."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.breakage.comparison import compare
+from repo_doctor.analysis.breakage.dangling import Dangling
+from repo_doctor.analysis.breakage.references import broken_references
+from repo_doctor.analysis.breakage.suggestions import suggestion
+from repo_doctor.checks.check import Check
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.outline import Import
+from repo_doctor.index.resolution.meaning import Place
+
+
+class UndefinedName(Check):
+    description = "An import, name or member that the change adds does not exist."
+    severity = "error"
+
+    def run(self) -> Iterator[Claim]:
+        comparison = compare(self.change, self.before, self.after)
+        for sites in comparison.shared(broken_references).never_defined.values():
+            site = sites.first
+            text = _lack(site)
+            evidence = list(map(comparison.cite, sites.places))
+            if owner := site.now.owner:
+                evidence.append(comparison.cite(Place(owner.path, owner.definition.line)))
+            if meant := suggestion(comparison.after, site):
+                name = meant.definition.name
+                text += f" It is defined in {meant.path}." if name == site.now.name else f" Did you mean `{name}`?"
+                evidence.append(comparison.cite(Place(meant.path, meant.definition.line)))
+            yield self.finding(text, list(dict.fromkeys(evidence)), about=site.now.name, sure=sites.is_sure)
+
+
+def _lack(site: Dangling) -> str:
+    now = site.now
+    if now.owner:
+        return f"`{now.owner.definition.name}` has no member `{now.name}`."
+    if site.is_unbound:
+        return f"`{now.name}` is neither defined nor imported."
+    if not now.module:
+        written = site.reference.module if isinstance(site.reference, Import) else site.reference.chain.dotted
+        return f"“{written}” leads to {now.name}, and there is no such module."
+    if now.name == "default":
+        return f"{now.module.path} has no default export."
+    is_script = not now.module.path.endswith((".py", ".pyi"))
+    return f"{now.module.path or 'The root package'} does not {'export' if is_script else 'define'} `{now.name}`."
