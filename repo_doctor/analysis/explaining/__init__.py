@@ -1,0 +1,1 @@
+"""Turns what the index knows about code into cited sentences."""

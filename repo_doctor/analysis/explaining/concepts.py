@@ -1,0 +1,137 @@
+"""A question as the few things that it is about, each with the words that code might use for it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from repo_doctor.core.words import word_set
+from repo_doctor.index.ranking.terms import parts, stem, terms, whole
+
+_MOST_CONCEPTS = 24
+_SYNONYM = 0.6
+_PLAIN = 0.35
+_LONGEST_ENTRY = 6
+_HAN = "[\u3400-\u9fff]"
+
+_ASKING = word_set("""
+    able actually after again all already another any anything anywhere around back before between both code codebase
+    come comes coming currently describe different does doesn don each either end ends ever every exactly explain figure
+    figured figures find get gets getting give go goes going got happen happened happens having inside instead internally
+    isn kind know knows let library like look lives logic many may mean means middle might mine more most much must
+    myself need needs one ones only onto other out over own place possible project put real really repo repository
+    responsible same say see show someone something somewhere still supposed sure take takes tell thing things through
+    together two under understand up upon us use used uses using want way well whether whose within without won work
+    worked working works done implemented implement implementation defined located
+""")
+_EVERYDAY = word_set("""
+    add added adds app application call called calling calls check checked checks choose chosen decide decided decides
+    determine determined determines handle handled handles handling hit hits made make makes making pick picked picks
+    process processed run running runs send sends sent set sets stop stops support supported supports turn turned
+    turning turns user users win wins keep keeps kept stay stays notice notices guess guesses
+""")
+
+
+class Concept(NamedTuple):
+    word: str
+    forms: Mapping[str, float]
+    """Search terms: 1 for the word itself, less for its synonyms. Empty for a word that could not be translated."""
+    weight: float = 1.0
+    is_proper: bool = False
+    """Written as a product or a standard is, so code that never names it is not about it."""
+
+
+def concepts_of(question: str) -> list[Concept]:
+    found: dict[str, Concept] = {}
+    for concept in (*_english(question), *_chinese(question)):
+        found.setdefault(concept.word.lower(), concept)
+    return list(found.values())[:_MOST_CONCEPTS]
+
+
+def share_in(concepts: Sequence[Concept], text: str) -> float:
+    """How much of the question a text holds, from 0 to 1."""
+    present = _terms(text)
+    held = (concept.weight * max((concept.forms[term] for term in present.intersection(concept.forms)), default=0) for concept in concepts)
+    return sum(held) / (sum(concept.weight for concept in concepts) or 1)
+
+
+@lru_cache(maxsize=4096)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def _english(question: str) -> Iterator[Concept]:
+    words = re.findall(r"[A-Za-z_][A-Za-z\d_]*|\b[1-5]\d\d\b", re.sub(r"['’](?:s|t|m|re|ve|ll|d)\b", "", question))
+    is_shouted = question.isupper()
+    joined = {}
+    for position, pair in enumerate(pairwise(words)):
+        if (phrase := "-".join(stem(word.lower()) for word in pair)) in _thesaurus():
+            own = dict.fromkeys(terms(" ".join(pair)), _SYNONYM / 2)
+            joined[position] = Concept(" ".join(pair), own | dict.fromkeys(_thesaurus()[phrase], 1.0))
+    for position, word in enumerate(words):
+        if position in joined:
+            yield joined[position]
+        elif position - 1 not in joined and word.lower() not in _ASKING and (own := terms(word)):
+            term = whole(word) if len(own) > 1 else next(iter(own))
+            forms = dict.fromkeys(_thesaurus().get(term, ()), _SYNONYM) | {term: 1.0}
+            if "_" in word or (len(parts(word)) > 1 and word[0].islower()):
+                forms = dict.fromkeys(own, _SYNONYM / 2) | forms
+            is_proper = word != word.lower() and not is_shouted and (position > 0 or word[1:] != word[1:].lower())
+            yield Concept(word, forms, _PLAIN if word.lower() in _EVERYDAY else 1.0, is_proper)
+
+
+def _chinese(question: str) -> Iterator[Concept]:
+    """Longest entry first. A run of characters that the glossary lacks is a concept that no code will match."""
+    for run in re.findall(f"{_HAN}+", question):
+        unknown, at = "", 0
+        while at <= len(run):
+            entries = (run[at : at + size] for size in range(_LONGEST_ENTRY, 0, -1))
+            entry = next((entry for entry in entries if entry in _glossary()), "")
+            if entry or at == len(run):
+                if len(unknown) > 1:
+                    yield Concept(unknown, {}, 2 * _PLAIN)
+                unknown = ""
+            else:
+                unknown += run[at]
+            if meanings := _glossary().get(entry):
+                yield from _translated(entry, meanings)
+            at += len(entry) or 1
+
+
+def _translated(entry: str, meanings: Sequence[str]) -> Iterator[Concept]:
+    if "+" in meanings:  # A compound: each side is a concept of its own.
+        at = meanings.index("+")
+        yield from (*_translated(meanings[0], meanings[:at]), *_translated(meanings[at + 1], meanings[at + 1 :]))
+        return
+    own = [stem(word) for word in meanings]
+    forms = dict.fromkeys(_thesaurus().get(own[0], ()), _SYNONYM) | dict.fromkeys(own, 0.85) | {own[0]: 1.0}
+    yield Concept(entry, forms, _PLAIN if meanings[0] in _EVERYDAY else 1.0)
+
+
+def _entries(name: str) -> Iterator[list[str]]:
+    lines = (Path(__file__).parent / "data" / name).read_text(encoding="utf-8").splitlines()
+    return (line.split() for line in lines if line and not line.startswith("#"))
+
+
+@cache
+def _thesaurus() -> dict[str, list[str]]:
+    synonyms: dict[str, list[str]] = {}
+    for words in _entries("thesaurus.txt"):
+        at = words.index(">") if ">" in words else None
+        asked, meant = (words, words) if at is None else (words[:at], words[at + 1 :])
+        stems = [stem(word) for word in meant]
+        for word in asked:
+            synonyms.setdefault("-".join(map(stem, word.split("-"))), []).extend(stems)
+    return synonyms
+
+
+@cache
+def _glossary() -> dict[str, list[str]]:
+    return {
+        word: [meaning for meaning in words if meaning.isascii()]
+        for words in _entries("chinese.txt")
+        for word in words
+        if not word.isascii()
+    }

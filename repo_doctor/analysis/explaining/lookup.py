@@ -1,0 +1,183 @@
+"""What a name means: a definition, a line, a file or a folder."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from repo_doctor.core.errors import InputError, ToolError
+from repo_doctor.core.outline import TOP_LEVEL, Definition
+from repo_doctor.core.roles import role_of
+from repo_doctor.core.text import counted
+from repo_doctor.index.index import Index, Located
+from repo_doctor.index.resolution import Resolver
+from repo_doctor.index.resolution.table import CALLABLES, CLASSES, VALUES
+
+_PLACE = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?|::?([^\W\d][\w.:#]*))?")
+_MOST_NEAREST = 3
+_ALIKE = 0.82
+
+
+@dataclass(frozen=True)
+class Meant:
+    """With nothing set, the repository has no such definition or path."""
+
+    name: str
+    definitions: tuple[Located, ...] = ()
+    """The likeliest first."""
+    rivals: int = 0
+    """How many after the first are just as likely."""
+    paths: tuple[str, ...] = ()
+    """Files or folders; "." is the repository."""
+    line: int | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.definitions or self.paths)
+
+
+def look_up(index: Index, name: str) -> Meant:
+    place = _PLACE.fullmatch(name.strip().replace("\\", "/"))
+    if place and re.search(r"[./]", place[1]) and (paths := _paths(index, place[1])):
+        if place[2]:
+            return _at_line(index, name, paths, int(place[2]))
+        if not place[3]:
+            return Meant(name, paths=paths)
+        return _ranked(index, name, [each for each in _defined(index, split(place[3])) if each.path in paths])
+    if place and place[2] and (paths := _paths(index, place[1])):
+        return _at_line(index, name, paths, int(place[2]))
+    parts = split(name)
+    if not parts or "/" in name or (place and place[2]):
+        return Meant(name)
+    found = _defined(index, parts)
+    modules = () if any(map(_is_prominent, found)) else _modules(index, parts)
+    return Meant(name, paths=modules) if modules else _ranked(index, name, found)
+
+
+def definition_named(index: Index, name: str) -> tuple[Located, int | None]:
+    """The likeliest definition, and the line if one was given. Raises `ToolError` when there is none."""
+    meant = look_up(index, name)
+    if not meant.definitions:
+        raise ToolError(f"No definition is named {name}.")
+    return meant.definitions[0], meant.line
+
+
+def split(name: str) -> list[str]:
+    return re.findall(r"(?:(?<=\.)#|^#)?[\w$]+[?!]?", name.partition("(")[0])
+
+
+def nearest_names(index: Index, name: str) -> list[str]:
+    """Of definitions, or for a path of files, what a misspelling may have meant."""
+    if "/" in name or index.language(name.partition(":")[0]):
+        written = name.partition(":")[0]
+        by_name = {"/".join(path.split("/")[-1 - written.count("/") :]): path for path in index.snapshot.files}
+        return [by_name[near] for near in get_close_matches(written, by_name, _MOST_NEAREST, _ALIKE)]
+    *qualifiers, last = split(name) or [""]
+    paths = [path for path in index.sources if role_of(path) == "source"]
+    index.prepare(set(paths))
+    symbols: dict[str, list[str]] = {}
+    for outline in filter(None, map(index.outline, paths)):
+        for found in outline.definitions:
+            symbols.setdefault(_bare(found.name), []).append(found.symbol)
+    near = (symbol for close in get_close_matches(_bare(last), symbols, 10, _ALIKE) for symbol in symbols[close])
+    owner = f"{qualifiers[-1]}." if qualifiers else ""
+    return sorted(dict.fromkeys(near), key=lambda symbol: not symbol.startswith(owner))[:_MOST_NEAREST]
+
+
+def _bare(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _paths(index: Index, written: str) -> tuple[str, ...]:
+    """Files and folders that end in a path; or for an absolute one, that it ends in."""
+    written = re.sub(r"^(?:\.\.?/)+", "", written).rstrip("/")
+    if written in ("", "."):
+        return (".",)
+    files = index.snapshot.files
+    if written in files:
+        return (written,)
+    found = set()
+    for path in files:
+        if (at := f"/{path}/".find(f"/{written}/")) >= 0:
+            found.add(path[: at + len(written)])
+        elif written.endswith(path) and written.endswith(f"/{path}") and re.match(r"/|\w:/", written):
+            found.add(path)
+    return (written,) if written in found else _nearest_first(found)
+
+
+def _modules(index: Index, parts: Sequence[str]) -> tuple[str, ...]:
+    stem = "/".join(parts)
+    files = {path for path in index.sources if stem in path and f"/{path.rpartition('.')[0]}".endswith(f"/{stem}")}
+    return _nearest_first(files | set(_paths(index, stem)))
+
+
+def _nearest_first(paths: set[str]) -> tuple[str, ...]:
+    def is_aside(path: str) -> bool:
+        return role_of(path) != "source" or role_of(f"{path}/x") != "source"
+
+    return tuple(sorted(paths, key=lambda path: (is_aside(path), path.count("/"), path)))
+
+
+def _at_line(index: Index, name: str, paths: Sequence[str], line: int) -> Meant:
+    files = [path for path in paths if path in index.snapshot.files]
+    path = next((path for path in files if 1 <= line <= len(index.snapshot.lines(path))), None)
+    if not path:
+        size = f"has {counted(len(index.snapshot.lines(files[0])), 'line')}" if files else "is a folder"
+        raise InputError(f"There is no line {line}: {(files or paths)[0]} {size}.")
+    outline = index.outline(path)
+    holders = outline.around(line) if outline else []
+    if not holders:
+        return Meant(name, paths=(path,), line=line)
+    found = next((each for each in holders if each.line == line), holders[-1])
+    is_heading = line <= found.line or (found.doc and line <= found.doc[1])
+    return Meant(name, (Located(path, found),), line=None if is_heading else line)
+
+
+def _defined(index: Index, parts: Sequence[str]) -> list[Located]:
+    *qualifiers, last = parts
+    if qualifiers and qualifiers[-1][0].isupper():  # Classes are far fewer than methods of one name.
+        owners = [each for each in _defined(index, qualifiers) if each.definition.kind in CLASSES]
+        members = [index.service(Resolver).member(owner, last).definition for owner in owners]
+        if inherited := [member for member in members if member]:
+            return inherited
+    wanted = [part.lower() for part in qualifiers if part not in ("self", "this", "prototype")]
+    return [each for each in index.definitions(last, f"#{last}") if _is_under(each, wanted)]
+
+
+def _is_under(found: Located, qualifiers: Sequence[str]) -> bool:
+    """Whether these stand, in order, among the folders, file and classes around a definition."""
+    around = iter(re.split(r"[/.]", f"{found.path}.{found.definition.symbol}".lower())[:-1])
+    return all(qualifier in around for qualifier in qualifiers)
+
+
+def _is_prominent(found: Located) -> bool:
+    return role_of(found.path) == "source" and found.definition.kind not in VALUES and found.definition.parent == TOP_LEVEL
+
+
+def _ranked(index: Index, name: str, found: Sequence[Located]) -> Meant:
+    written = ".".join(split(name))
+
+    def standing(each: Located) -> tuple[bool, ...]:
+        definition = each.definition
+        outline = index.outline(each.path)
+        parent = outline.definitions[definition.parent] if outline and definition.parent != TOP_LEVEL else None
+        return (
+            role_of(each.path) == "source",
+            "declaration" not in definition.modifiers and not each.path.endswith((".pyi", ".d.ts")),
+            not parent or parent.kind not in CALLABLES,
+            definition.kind not in VALUES,
+            f".{written}".endswith(f".{definition.symbol}"),
+        )
+
+    ranked = sorted(found, key=lambda each: (standing(each), _size(each.definition)), reverse=True)
+    distinct = {(each.path, each.definition.symbol): each for each in reversed(ranked)}
+    ranked = [each for each in dict.fromkeys(ranked) if distinct[each.path, each.definition.symbol] == each]
+    rivals = [
+        each
+        for each in ranked[1:]
+        if standing(each) == standing(ranked[0]) and 3 * _size(each.definition) > 2 * _size(ranked[0].definition)
+    ]
+    return Meant(name, tuple(ranked), len(rivals))
+
+
+def _size(definition: Definition) -> int:
+    return definition.end_line - definition.line + 1
