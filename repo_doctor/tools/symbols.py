@@ -75,7 +75,10 @@ def _definitions(index: Index, meant: Meant) -> Iterator[Claim]:
     others = [each for each in meant.definitions[1:] if role_of(each.path) != "test"]
     if others:
         symbols = [each.definition.symbol for each in meant.definitions]
-        names = [writer.name(each) + f" in `{each.path}`" * (symbols.count(each.definition.symbol) > 1) for each in others[:3]]
+        names = [
+            writer.name(each) + f" in `{each.path}`" * (symbols.count(each.definition.symbol) > 1)
+            for each in others[:3]
+        ]
         yield writer.claim("namesakes", f"The name may also mean {listed(names, len(others) - len(names), 'or')}")
 
 

@@ -64,7 +64,9 @@ class Bodies:
                 self._sources[path] = None
         source = self._sources[path]
         terms = source.at_line(definition.line) if source else ()
-        return next((term for term in terms if term.kind == "function" and term.lines.start >= definition.start_line), None)
+        return next(
+            (term for term in terms if term.kind == "function" and term.lines.start >= definition.start_line), None
+        )
 
 
 def _flattened(term: Term, guards: tuple[Guard, ...], depth: int) -> Iterator[Action]:
@@ -95,7 +97,9 @@ def _inner(term: Term) -> list[tuple[Term, tuple[Guard, ...]]] | None:
         return [(part, (Guard("error", term),)) for part in term.parts if part.kind == "block"]
     if _CLEANUP.match(term.node.type):
         return [(part, (Guard("finally", term),)) for part in term.parts]
-    if term.kind == "arm" or (term.kind == "other" and re.search(r"(?:^|_)(?:case|arm|section)(?:_|$)", term.node.type)):
+    if term.kind == "arm" or (
+        term.kind == "other" and re.search(r"(?:^|_)(?:case|arm|section)(?:_|$)", term.node.type)
+    ):
         return [(part, (Guard("case", term),)) for part in term.rest]
     if term.kind == "block" or (term.kind == "other" and any(part.kind in _HOLDS_STATEMENTS for part in term.parts)):
         return [(part, ()) for part in term.parts]

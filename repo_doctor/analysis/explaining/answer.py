@@ -58,7 +58,9 @@ def _relation(writer: Writer, graph: CallGraph, other: Located | None, best: Loc
         for caller, callee, words in ((best, other, "is called by"), (other, best, "calls")):
             if hop := next((hop for hop in graph.callees(caller) if hop.callee == callee), None):
                 writer.cite(hop.path, hop.call.line)
-                return f" {words} `{best.definition.name}`" if hop.call.name == callee.definition.name else f" {words} it"
+                return (
+                    f" {words} `{best.definition.name}`" if hop.call.name == callee.definition.name else f" {words} it"
+                )
     return " also bears on it"
 
 
@@ -75,7 +77,9 @@ def _account(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], 
         sentences += [body.told(action, writer, with_callee=False) for action in actions]
     elif not found or (found.definition.kind not in VALUES and candidate.line > found.definition.line):
         line = index.snapshot.lines(candidate.unit.path)[candidate.line - 1].strip()
-        sentences += [""] * (not found) + [f"it has {writer.code(line, candidate.unit.path, candidate.line)}"] * bool(line)
+        sentences += [""] * (not found) + [f"it has {writer.code(line, candidate.unit.path, candidate.line)}"] * bool(
+            line
+        )
     text, *later = sentences or [""]
     for sentence in later:
         text += f"{'' if text.endswith(('.”', '…”')) else '.'} {sentence[0].upper()}{sentence[1:]}"

@@ -73,7 +73,9 @@ class Body:
         def share(action: Action) -> float:
             comment = remark(self._index, action)
             own = action.term.text.partition("{\n")[0][:300]
-            guards = " ".join(guard.term.text.partition("\n")[0] for guard in action.guards[-2:] if guard.kind != "inside")
+            guards = " ".join(
+                guard.term.text.partition("\n")[0] for guard in action.guards[-2:] if guard.kind != "inside"
+            )
             whole = share_in(concepts, f"{own} {guards} {comment.text if comment else ''}")
             return whole and whole + 0.3 * share_in(concepts, own) + 0.03 * min(self._worth(action), 4)
 
@@ -102,7 +104,9 @@ class Body:
 
     def _callee(self, action: Action) -> Located | None:
         """What the action's outermost call runs, if that is in the repository."""
-        call = next((part for part in action.term.walk(lambda part: part.kind != "function") if part.kind == "call"), None)
+        call = next(
+            (part for part in action.term.walk(lambda part: part.kind != "function") if part.kind == "call"), None
+        )
         outline = self._index.outline(self._found.path)
         if call is None or not outline:
             return None

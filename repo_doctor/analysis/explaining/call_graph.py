@@ -122,13 +122,18 @@ class CallGraph:
     def _methods(self, name: str) -> list[Located]:
         if name not in self._namesakes:
             found = self._index.definitions(name)
-            self._namesakes[name] = [each for each in found if each.definition.kind == "method" and role_of(each.path) == "source"]
+            self._namesakes[name] = [
+                each for each in found if each.definition.kind == "method" and role_of(each.path) == "source"
+            ]
         return self._namesakes[name]
 
     def _last_hop(self, reached: Located, goals: Sequence[Located]) -> Hop | None:
         for call in self.calls_in(reached):
             meaning = self._resolver.callee(reached.path, call)
-            meant = {(each.path, each.definition.symbol) for each in (*meaning.targets, *self._resolver.constructor(meaning).targets)}
+            meant = {
+                (each.path, each.definition.symbol)
+                for each in (*meaning.targets, *self._resolver.constructor(meaning).targets)
+            }
             for goal in goals:
                 if meaning.kind == "definition" and (goal.path, goal.definition.symbol) in meant:
                     return Hop(reached.path, call, goal)
@@ -149,7 +154,9 @@ def hop_claim(index: Index, hop: Hop) -> Claim:
     callee = writer.name(hop.callee)
     text = f"{caller} calls {callee}"
     if hop.cost != _CERTAIN:
-        text = f"{caller} calls `{hop.call.name}` on an object whose class is only known at run time; it may be {callee}"
+        text = (
+            f"{caller} calls `{hop.call.name}` on an object whose class is only known at run time; it may be {callee}"
+        )
     is_same_name = hop.callee.definition.name == hop.call.name
     return writer.claim("call", text, Fact("calls", hop.callee.definition.symbol if is_same_name else hop.call.name))
 

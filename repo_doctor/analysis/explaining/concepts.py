@@ -53,7 +53,10 @@ def concepts_of(question: str) -> list[Concept]:
 def share_in(concepts: Sequence[Concept], text: str) -> float:
     """How much of the question a text holds, from 0 to 1."""
     present = _terms(text)
-    held = (concept.weight * max((concept.forms[term] for term in present.intersection(concept.forms)), default=0) for concept in concepts)
+    held = (
+        concept.weight * max((concept.forms[term] for term in present.intersection(concept.forms)), default=0)
+        for concept in concepts
+    )
     return sum(held) / (sum(concept.weight for concept in concepts) or 1)
 
 

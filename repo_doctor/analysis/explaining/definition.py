@@ -27,7 +27,9 @@ def describe(index: Index, found: Located, concepts: Sequence[Concept], line: in
     writer = Writer(index)
     definition = found.definition
     introduction = f"{writer.name(found)} is {_kind_of(definition)}{value_of(writer, found)}{purpose(writer, found)}"
-    yield writer.claim("purpose", introduction, Fact("assigns" if definition.kind in VALUES else "defines", definition.name))
+    yield writer.claim(
+        "purpose", introduction, Fact("assigns" if definition.kind in VALUES else "defines", definition.name)
+    )
     if told := telling_sentence(index, found, concepts):
         yield writer.claim("detail", f"Its documentation adds: {writer.quote(*told)}")
     if definition.kind in CALLABLES:
@@ -104,7 +106,11 @@ def _cite_heading(writer: Writer, found: Located, text: str) -> None:
     path, definition = found
     missing = {word for code in text.split("`")[1::2] for word in prose.WORD.findall(code)}
     lines = writer.index.snapshot.lines(path)
-    first = definition.line if missing <= set(prose.WORD.findall(" ".join(lines[definition.line - 1 : definition.end_line]))) else definition.start_line
+    first = (
+        definition.line
+        if missing <= set(prose.WORD.findall(" ".join(lines[definition.line - 1 : definition.end_line])))
+        else definition.start_line
+    )
     last = first
     while (missing := missing - set(prose.WORD.findall(lines[last - 1]))) and last < definition.end_line:
         last += 1
@@ -151,7 +157,11 @@ def _named(writer: Writer, opening: str, found: Sequence[Located], *, short: boo
 def _members(index: Index, of: Located) -> list[Located]:
     """One of each name, among those in the class's own file."""
     outline = index.outline(of.path)
-    own = (each for each in (outline.definitions if outline else ()) if each.symbol == f"{of.definition.symbol}.{each.name}")
+    own = (
+        each
+        for each in (outline.definitions if outline else ())
+        if each.symbol == f"{of.definition.symbol}.{each.name}"
+    )
     return [Located(of.path, each) for each in {each.name: each for each in own}.values()]
 
 
@@ -162,7 +172,11 @@ def _by_importance(index: Index, methods: list[Located]) -> list[Located]:
 
     def importance(method: Located) -> tuple[bool, float]:
         found = method.definition
-        size = found.end_line - found.line - (found.doc[1] - found.doc[0] if found.doc and found.doc[0] > found.line else 0)
+        size = (
+            found.end_line
+            - found.line
+            - (found.doc[1] - found.doc[0] if found.doc and found.doc[0] > found.line else 0)
+        )
         is_public = "private" not in found.modifiers and not found.name.startswith(("_", "#"))
         return is_public, size**0.5 + min(calls[found.name], 8) / 2
 

@@ -150,7 +150,9 @@ def _is_under(found: Located, qualifiers: Sequence[str]) -> bool:
 
 
 def _is_prominent(found: Located) -> bool:
-    return role_of(found.path) == "source" and found.definition.kind not in VALUES and found.definition.parent == TOP_LEVEL
+    return (
+        role_of(found.path) == "source" and found.definition.kind not in VALUES and found.definition.parent == TOP_LEVEL
+    )
 
 
 def _ranked(index: Index, name: str, found: Sequence[Located]) -> Meant:

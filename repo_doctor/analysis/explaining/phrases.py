@@ -36,7 +36,9 @@ def remark(index: Index, action: Action) -> prose.Sentence | None:
     lines = index.snapshot.lines(path)
     starts = [action.line, *(guard.term.lines.start for guard in reversed(action.guards) if guard.kind != "inside")]
     spans = (prose.comment_above(lines, line) for line in starts if action.line - line <= 3)
-    return next((told for span in spans if span and (told := prose.summary([*prose.sentences(lines, path, span)]))), None)
+    return next(
+        (told for span in spans if span and (told := prose.summary([*prose.sentences(lines, path, span)]))), None
+    )
 
 
 def code(writer: Writer, term: Term) -> str:
@@ -61,7 +63,9 @@ def _deed(writer: Writer, term: Term) -> str:
         return f"{verb} {writer.code(value.text, term.source.path, value.lines.start)}" if value else f"{verb} it again"
     if term.kind == "assign" and term.name in ("", "=", ":=", "with") and value and term.second:
         target = code(writer, value)
-        return f"defines {target}" if term.second.kind == "function" else f"sets {target} to {code(writer, term.second)}"
+        return (
+            f"defines {target}" if term.second.kind == "function" else f"sets {target} to {code(writer, term.second)}"
+        )
     if is_result(term):
         return f"returns {code(writer, term)}"
     return f"{'calls' if term.kind == 'call' else 'runs'} {code(writer, term)}"
@@ -99,7 +103,9 @@ def _condition(writer: Writer, guard: Guard) -> str:
         is_written = term.name in writer.index.snapshot.lines(term.source.path)[term.line - 1]
         return f"in `{term.name}`" if is_written else "in an inner function"
     head = re.sub(r"\s*(?:[:{]|=>.*|->.*)?\s*(?:#.*)?$", "", term.text.partition("\n")[0][:200])
-    caught = re.fullmatch(r"(?:except\*?|rescue|catch) \(?([A-Z][\w.:, |]*?|\w+\.[\w., ]*?)\)?(?: as \w+| [a-z$]\w*\))?", head)
+    caught = re.fullmatch(
+        r"(?:except\*?|rescue|catch) \(?([A-Z][\w.:, |]*?|\w+\.[\w., ]*?)\)?(?: as \w+| [a-z$]\w*\))?", head
+    )
     if guard.kind == "error" and not caught:
         return "on an error"
     return f"{'on' if caught else 'under'} {writer.code(caught[1] if caught else head, term.source.path, term.lines.start)}"

@@ -14,7 +14,9 @@ _NAME = (
     r"(?<![\w.#$-])(?P<word>#?[A-Za-z_$][\w$]*(?:(?:[\w-]*\.#?|::|#|->)[A-Za-z_$][\w$]*)*(?:(?::|#L)\d+(?:-L?\d+)?|:[A-Za-z_][\w.]*)?(?:\(\))?)"
 )
 _CODE_SHAPE = r"_|[.#:>][\w#]|\(\)|^[a-z]+[A-Z]"
-_KIND = r"(?:function|method|class|module|file|folder|package|type|struct|interface|variable|constant|property|decorator)"
+_KIND = (
+    r"(?:function|method|class|module|file|folder|package|type|struct|interface|variable|constant|property|decorator)"
+)
 _X = rf"(?:the )?(?:{_KIND} )?([\w$]+)(?: {_KIND})?"
 # Places in a sentence where even a plain word is meant as a name.
 _SLOTS = (
@@ -22,7 +24,7 @@ _SLOTS = (
     rf"\b(?:what|how) does {_X} (?:do|work|return|raise|throw|call|take)\W*$",
     rf"\b(?:calls|uses|imports|references|callers of|usages? of|tests for|cover|change|rename|remove|delete|depends on) {_X}\W*$",
     rf"\b(?:does|do|from) {_X} (?:reach|get to|lead to|end up|call|to)\b",
-    rf"\b(?:reach|get to|lead to|end up (?:in|at|calling)|to) ([\w$]+)\W*$",
+    r"\b(?:reach|get to|lead to|end up (?:in|at|calling)|to) ([\w$]+)\W*$",
     rf"\b([\w$]+) {_KIND}\b",
     r"^([\w$]+)\s*(?:函数|方法|类)?\s*是?(?:[做干]什么|干嘛|干啥|的作用|有什么用)",
     r"(?:调用了?|用到了?|使用了|解释一下)\s*([\w$]+)\W*$",
@@ -101,7 +103,9 @@ def _names(text: str) -> tuple[Name, ...]:
         is_strict = kind == "marked" or bool(re.search(_CODE_SHAPE, written))
         is_camel = bool(re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", written))
         is_capital = start > 0 and written[:1].isupper() and written[1:2].islower()
-        if written.lower() not in _NO_NAMES and (is_strict or is_camel or is_capital or kind == "path" or start in slots):
+        if written.lower() not in _NO_NAMES and (
+            is_strict or is_camel or is_capital or kind == "path" or start in slots
+        ):
             names.append(Name(written, is_strict, start))
     return tuple(names[:_MOST_NAMES])
 
@@ -110,6 +114,8 @@ def _goal_at(lower: str, first: Name) -> int:
     """Where the goal of "how does A reach B" or "from A to B" begins; 0 for another question."""
     end = first.start + len(first.text)
     is_from = re.search(r"(?:\bfrom (?:the )?|从\s*)`?$", lower[: first.start])
-    is_asking = re.search(r"\b(?:how|does|can|path|trace)\b|怎么|如何|怎样|->|→", lower) and not lower.startswith("what")
+    is_asking = re.search(r"\b(?:how|does|can|path|trace)\b|怎么|如何|怎样|->|→", lower) and not lower.startswith(
+        "what"
+    )
     joint = re.compile(r"\bto\b|到" if is_from else _REACH).search(lower, end, end + 40)
     return joint.end() if joint and (is_from or is_asking) and re.search(r"\w", lower[joint.end() :]) else 0

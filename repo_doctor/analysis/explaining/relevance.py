@@ -64,7 +64,9 @@ class Relevance:
         scores = self._scores()
         paths, file_of = self._corpus.paths, self._corpus.file_of
         if under:
-            scores = {unit: score for unit, score in scores.items() if f"{paths[file_of[unit]]}/".startswith(f"{under}/")}
+            scores = {
+                unit: score for unit, score in scores.items() if f"{paths[file_of[unit]]}/".startswith(f"{under}/")
+            }
         bridged = self._bridged()
         shortlist = heapq.nlargest(_SHORTLIST, scores, key=scores.__getitem__)
         candidates = self._with_neighbours([self._judged(unit, scores[unit], bridged) for unit in shortlist])
@@ -113,9 +115,13 @@ class Relevance:
         first, last = (definition.doc if definition else None) or (0, 0)
         shares = {at: share_in(self.concepts, lines[at - 1][:300]) for at in numbers}
         peaks = heapq.nlargest(6, (at for at in numbers if shares[at]), key=shares.__getitem__)
-        windows = (" ".join(lines[max(start, 0) : start + _WINDOW]) for at in peaks for start in (at - _WINDOW, at - 2, at - 1))
+        windows = (
+            " ".join(lines[max(start, 0) : start + _WINDOW]) for at in peaks for start in (at - _WINDOW, at - 2, at - 1)
+        )
         together = max((share_in(self.concepts, f"{symbol} {window[:1200]}") for window in windows), default=0)
-        held = share_in(self.concepts, f"{unit.path} {symbol} {' '.join(lines[at - 1][:300] for at in numbers if shares[at])}")
+        held = share_in(
+            self.concepts, f"{unit.path} {symbol} {' '.join(lines[at - 1][:300] for at in numbers if shares[at])}"
+        )
         worth = score / sum(concept.weight for concept in self.concepts) + 0.35 * together + 0.25 * held
         if definition:
             told = prose.summary(prose.documentation(self._index, Located(unit.path, definition)))
@@ -159,7 +165,9 @@ class Relevance:
     def _with_neighbours(self, candidates: list[Candidate]) -> list[Candidate]:
         """A match that calls, or is called by, another good match is likelier than one that stands alone."""
         graph = CallGraph(self._index)
-        functions = {found: each for each in candidates if (found := each.located) and found.definition.kind in CALLABLES}
+        functions = {
+            found: each for each in candidates if (found := each.located) and found.definition.kind in CALLABLES
+        }
         support: dict[Located | None, float] = defaultdict(float)
         for caller in functions:
             called = {call.name for call in graph.calls_in(caller)}

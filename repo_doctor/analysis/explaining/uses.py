@@ -72,7 +72,9 @@ class Uses:
         if not holders:
             name = writer.name(self._target)
             if not self._callers.complete:
-                return writer.claim("callers", f"None of the {self._most_files} files nearest to {name} was seen to use it")
+                return writer.claim(
+                    "callers", f"None of the {self._most_files} files nearest to {name} was seen to use it"
+                )
             scope = "outside the tests " if any(role_of(path) == "test" for path in self._files) else ""
             text = f"No use of {name} was found {scope}in {counted(self.search.files, 'source file')}"
             return writer.claim("callers", text, absence=self.search)
@@ -84,7 +86,11 @@ class Uses:
         ways = ", and ".join(f"{verb} in {listed(names)}" for verb, names in groups.items())
         unread = len([path for path in self._files if role_of(path) != "test"]) > self._most_files
         rest = len(holders) - len(shown)
-        more = f", and in {'at least ' * unread}{counted(rest, 'more place')}" if rest else ", and maybe elsewhere" * unread
+        more = (
+            f", and in {'at least ' * unread}{counted(rest, 'more place')}"
+            if rest
+            else ", and maybe elsewhere" * unread
+        )
         facts = [Fact("calls", shown[0].called)] if shown[0].called else []
         return writer.claim("callers", f"{writer.name(self._target)} is {ways}{more}", *facts)
 
@@ -96,7 +102,9 @@ class Uses:
             around = self._index.enclosing(use.path, use.line)
             action = self._index.service(Bodies).action_at(Located(use.path, around), use.line) if around else None
             text = self._index.snapshot.lines(use.path)[use.line - 1].strip()
-            is_there = action and (action.line == use.line or any(use.line in guard.term.lines for guard in action.guards[-1:]))
+            is_there = action and (
+                action.line == use.line or any(use.line in guard.term.lines for guard in action.guards[-1:])
+            )
             words = phrase(writer, action) if action and is_there else f"it has {writer.code(text, use.path, use.line)}"
             yield writer.claim("caller", f"In {holder}, {words}")
 
@@ -137,7 +145,10 @@ class Uses:
         owner = self._resolver.owner(target) if name != target.definition.name else None
         for line, dotted in mentions(self._index, path, name):
             meaning = self._resolver.resolve(path, self._resolver.scope_at(path, line), dotted)
-            if any((each.path, each.definition.symbol) == (target.path, (owner or target).definition.symbol) for each in meaning.targets):
+            if any(
+                (each.path, each.definition.symbol) == (target.path, (owner or target).definition.symbol)
+                for each in meaning.targets
+            ):
                 if not owner or role_of(path) == "test":
                     yield Use(path, line, None, meaning.certain)
             elif meaning.kind == "unknown" and is_member and "." in dotted and self._is_rare:
@@ -160,7 +171,9 @@ def mentions(index: Index, path: str, name: str, *, in_strings: bool = False) ->
     holding = [number for number, line in enumerate(lines, 1) if name in line]
     skipped = {found.line for found in outline.definitions if found.name == name}
     skipped |= {found.line for found in outline.imports} | {found.line for found in outline.exports}
-    docs: Sequence[tuple[int, int]] = [doc for doc in (outline.doc, *(found.doc for found in outline.definitions)) if doc]
+    docs: Sequence[tuple[int, int]] = [
+        doc for doc in (outline.doc, *(found.doc for found in outline.definitions)) if doc
+    ]
     pattern = re.compile(rf"(?<![\w$])((?:[\w$]+(?:\(\))?(?:\??\.|::|->))*{re.escape(name)})(?![\w$])")
     for number in holding:
         line = lines[number - 1][:400]

@@ -54,7 +54,7 @@ class Writer:
 
 
 def _flat(lines: Iterable[str]) -> str:
-    code = (re.sub(r"\s(?:#|//) .*", "", f" {line}") if "\"" not in line else line for line in lines)
+    code = (re.sub(r"\s(?:#|//) .*", "", f" {line}") if '"' not in line else line for line in lines)
     text = " ".join(" ".join(code).replace("`", "'").split())
     return re.sub(r"(?<=[(\[]) |,? (?=[)\]])| (?=\.\w)", "", text).removesuffix(";")
 

@@ -22,7 +22,9 @@ def analyze(case: Case) -> Analysis:
     for lead, kinds in inquiry.parts():
         result = result_of(lead.call, case)
         for claim in result.statements if result else ():
-            is_repeat = claim.kind == "step" and any(claim.evidence[0] in told.evidence for told in claims if told.kind in ("line", "detail"))
+            is_repeat = claim.kind == "step" and any(
+                claim.evidence[0] in told.evidence for told in claims if told.kind in ("line", "detail")
+            )
             if (kinds is None or claim.kind in kinds) and not is_repeat:
                 claims.append(claim)
     claims = list(dict.fromkeys(claims))

@@ -60,9 +60,14 @@ class Inquiry:
             return None
         name, choices = doubt
         if not self._symbols[name].meant:
-            return f"Nothing is named `{name.text}`. Did you mean {listed((f'`{each}`' for each in choices), joint='or')}?"
+            return (
+                f"Nothing is named `{name.text}`. Did you mean {listed((f'`{each}`' for each in choices), joint='or')}?"
+            )
         found = self._symbols[name].meant.definitions
-        options = (f"({number}) `{each.definition.symbol}` at {choice}" for number, (each, choice) in enumerate(zip(found, choices, strict=False), 1))
+        options = (
+            f"({number}) `{each.definition.symbol}` at {choice}"
+            for number, (each, choice) in enumerate(zip(found, choices, strict=False), 1)
+        )
         return f"{len(found)} definitions are named `{name.text}`. Which do you mean: {listed(options, joint='or')}?"
 
     def _doubt(self) -> tuple[Name, list[str]] | None:
@@ -71,7 +76,9 @@ class Inquiry:
             if symbol.nearest and (name.is_strict or self._is_bare(name)) and not self._is_a_topic(name):
                 return name, list(symbol.nearest)
             if symbol.meant.rivals > _MOST_RIVALS and self._is_bare(name):
-                return name, [f"{each.path}:{each.definition.line}" for each in symbol.meant.definitions[:_MOST_CHOICES]]
+                return name, [
+                    f"{each.path}:{each.definition.line}" for each in symbol.meant.definitions[:_MOST_CHOICES]
+                ]
         return None
 
     def _is_a_topic(self, name: Name) -> bool:
@@ -102,7 +109,11 @@ class Inquiry:
         question = self._question
         found = {name: symbol.meant for name, symbol in self._symbols.items() if symbol.meant}
         defined = [name for name, meant in found.items() if meant.definitions]
-        places = [name for name, meant in found.items() if meant.paths and (name.is_strict or "/" in name.text or self._is_bare(name))]
+        places = [
+            name
+            for name, meant in found.items()
+            if meant.paths and (name.is_strict or "/" in name.text or self._is_bare(name))
+        ]
         under = found[places[0]].paths[0] if places else ""
         if question.intent == "path" and defined and defined[0].start < question.goal_at:
             yield from self._path(defined[0], found)
@@ -113,7 +124,9 @@ class Inquiry:
             words = question.without(*subjects, *places)
             is_comparison = len([name for name in subjects if name.is_strict or name.text[0].isupper()]) > 1
             for name in subjects[: 2 if is_comparison else 1]:
-                yield from self._definition(found[name], under, words, is_brief=is_comparison and question.intent == "describe")
+                yield from self._definition(
+                    found[name], under, words, is_brief=is_comparison and question.intent == "describe"
+                )
         elif places and self._is_bare(places[0]):
             yield self._overview(under, found[places[0]].line)
         else:
@@ -123,7 +136,9 @@ class Inquiry:
         """A function that a longer question names is its subject; a class is only where to look."""
         is_code = name.is_strict or name.text[1:] != name.text[1:].lower()
         others = self._question.without(*self._symbols)
-        is_all = all(word.weight < 1 or word.word.lower() in ("difference", "differ", "区别") for word in concepts_of(others))
+        is_all = all(
+            word.weight < 1 or word.word.lower() in ("difference", "differ", "区别") for word in concepts_of(others)
+        )
         return (is_code and meant.definitions[0].definition.kind not in ("class", "interface", "module")) or is_all
 
     def _definition(self, meant: Meant, under: str, words: str, *, is_brief: bool = False) -> Iterator[Part]:
@@ -140,9 +155,15 @@ class Inquiry:
             yield _part(reading, describe, "purpose", "detail", "signature", "bases")
             return
         asks_for_users = intent in ("callers", "impact", "tests")
-        users = Symbols(names=(place,), find="references", files=_ALL_USERS) if asks_for_users else Symbols(names=(place,), find="callers")
+        users = (
+            Symbols(names=(place,), find="references", files=_ALL_USERS)
+            if asks_for_users
+            else Symbols(names=(place,), find="callers")
+        )
         using = f"Find who uses {definition.symbol}"
-        history = History(path=path, start_line=meant.line or definition.start_line, end_line=meant.line or definition.end_line)
+        history = History(
+            path=path, start_line=meant.line or definition.start_line, end_line=meant.line or definition.end_line
+        )
         if intent == "tests":
             yield _part(using, users, "tests")
         if asks_for_users:
@@ -171,7 +192,10 @@ class Inquiry:
             call = _call_path(f"{path}:{definition.line}", goal.text if goal and is_named else f"{words} ")
             result = result_of(call, self._case)
             is_last = definition is starts[-1].definition
-            yield Part(Lead(f"Follow the calls from {definition.symbol}", call), None if is_last or (result and result.data) else ())
+            yield Part(
+                Lead(f"Follow the calls from {definition.symbol}", call),
+                None if is_last or (result and result.data) else (),
+            )
             if not is_closed(call, self._case) or (result and result.data):
                 return
         if goal and is_named:
