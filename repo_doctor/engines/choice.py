@@ -18,4 +18,9 @@ def model_for(request: Request) -> str | None:
 
 
 def choose_engine(request: Request, observer: Observer) -> Engine:
-    return LocalEngine()
+    if not (name := model_for(request)):
+        return LocalEngine()
+    from repo_doctor.engines.claude.engine import ClaudeEngine
+    from repo_doctor.engines.claude.model import Model
+
+    return ClaudeEngine(Model(name, request, observer))

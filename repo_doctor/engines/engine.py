@@ -28,7 +28,7 @@ class Engine(Protocol):
         """The next steps, or none when enough is known."""
 
     def criticise(self, case: Case, plan: Plan) -> Sequence[Objection]:
-        """Asked only about plans that passed the gates."""
+        """Asked only about a model's plans that passed the gates."""
 
     def analyze(self, case: Case) -> Analysis: ...
 

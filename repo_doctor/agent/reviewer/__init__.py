@@ -9,7 +9,7 @@ from repo_doctor.agent.reviewer.wording import check_wording
 from repo_doctor.core.case import Analysis, Case
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence, Search
-from repo_doctor.core.report import Finding, Rejection, Suspect
+from repo_doctor.core.report import Anchor, Finding, Rejection, Suspect
 from repo_doctor.core.untrusted import shortened, without_links
 from repo_doctor.tools.workspace import Workspace
 
@@ -45,7 +45,12 @@ class Reviewer:
             suspect = self._suspect(finding)
             suspects.setdefault((suspect.path, suspect.symbol or suspect.start_line), suspect)
         return Reviewed(
-            tuple(sorted(findings.values(), key=lambda found: ("error", "warning", "info").index(found.severity))),
+            tuple(
+                sorted(
+                    map(self._anchored, findings.values()),
+                    key=lambda found: ("error", "warning", "info").index(found.severity),
+                )
+            ),
             tuple(suspects.values())[: case.request.options.top],
             self._question(analysis.question, case, rejected),
             tuple(dict.fromkeys(rejected)),
@@ -105,6 +110,10 @@ class Reviewer:
             raise Refused(doubt)
         severity = "warning" if claim.severity == "error" else claim.severity
         return Finding(claim.kind, severity, without_links(claim.text), evidence, "inferred", claim.facts)
+
+    def _anchored(self, finding: Finding) -> Finding:
+        place = self._workspace.change.anchor(finding.evidence) if self._workspace.request.task == "review" else None
+        return replace(finding, anchor=Anchor(*place)) if place else finding
 
     def _suspect(self, finding: Finding) -> Suspect:
         first = finding.evidence[0]
