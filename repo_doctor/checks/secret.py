@@ -65,4 +65,9 @@ def _looks_live(path: str, line: str, value: str) -> bool:
     """For forms that a made-up value shares with a real one."""
     in_use = (role_of(path) == "source" and not is_sample(path)) or secrets.is_secret_file(path)
     is_comment = line.lstrip().startswith(("#", "//", "*", ">>>"))
-    return in_use and not is_comment and not value.isalpha() and not re.search(_NOT_PRODUCTION, f"{path} {line}")
+    return (
+        in_use
+        and not is_comment
+        and not re.fullmatch("[A-Z]?[a-z_-]+|[A-Z_]+", value)
+        and not re.search(_NOT_PRODUCTION, f"{path} {line}")
+    )

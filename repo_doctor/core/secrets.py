@@ -25,7 +25,10 @@ def _is_random(value: str) -> bool:
 
 
 def _is_base64(value: str) -> bool:
-    return sum(map(str.isupper, value)) > 0.18 * len(value) and not value.isupper() and _is_random(value)
+    """A long name has few capitals in a row, and few lone small letters."""
+    unlike_words = len(re.findall(r"(?=[A-Z]{2}|[^a-z][a-z][^a-z])", value))
+    is_mixed = not value.isupper() and not value.islower() and bool(re.search("[G-Zg-z]", value))
+    return is_mixed and unlike_words >= 0.15 * len(value)
 
 
 def _is_password(value: str) -> bool:
@@ -80,7 +83,9 @@ _RULES = (
     _Rule("a credential", _NAMES, _NAMED + r"(?:=|: )([\w+/=-]{12,500}+)(?![.(\[])", False, _is_random),
 )
 # The body of a key is wrapped at 64 to 76 characters, and one of its lines may be quoted alone.
-_KEY_LINE = r"(?m)(?<![\w/])(?:[A-Za-z0-9+/]{60,77}+={0,2}|^[ \t]{0,40}[A-Za-z0-9+/]{18,59}+={1,2})(?=(?:\\n)?[\"',+ \\]{0,4}$)"
+_KEY_LINE = (
+    r"(?m)(?<![\w/])(?:[A-Za-z0-9+/]{60,77}+={0,2}|^[ \t]{0,40}[A-Za-z0-9+/]{18,59}+={1,2})(?=(?:\\n)?[\"',+ \\]{0,4}$)"
+)
 _SHORTEST = 12
 
 

@@ -32,6 +32,8 @@ class Changes:
     """Source first."""
     unshown: tuple[str, ...]
     """Files whose changed lines did not all fit. Ask for them by name."""
+    old_rev: str | None
+    """What the evidence of removed lines carries."""
 
 
 class Diff(Tool[Changes]):
@@ -60,7 +62,7 @@ class Diff(Tool[Changes]):
         changed = [each for _, found in files for each in found if not policy.config.ignores("summary", each.path)]
         summary = Summary(change, after).claims(changed, workspace.request.options.top) if wanted else ()
         seen, unshown = _shown(change, chosen)
-        return Result(Changes(tuple(files), unshown), seen=seen, statements=tuple(summary))
+        return Result(Changes(tuple(files), unshown, change.before.rev), seen=seen, statements=tuple(summary))
 
 
 def _shown(change: Change, files: Sequence[FileChange]) -> tuple[tuple[Evidence, ...], tuple[str, ...]]:

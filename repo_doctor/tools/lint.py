@@ -8,6 +8,7 @@ from pydantic import Field
 
 from repo_doctor.analysis.review.lint.remarks import Remark
 from repo_doctor.analysis.review.new_code import is_authored
+from repo_doctor.analysis.review.policy import in_order
 from repo_doctor.analysis.review.wording import cite_near, quoted
 from repo_doctor.checks.check import fingerprint
 from repo_doctor.checks.running.runner import OTHER_RULES, policy_for
@@ -39,7 +40,7 @@ class Lint(Tool[int]):
                 remarks += [remark for remark in linter() if f"{remark.path}:{remark.line}" not in self.reported]
             except ToolError as error:
                 failures.append(f"A linter did not run: {error}")
-        findings = policy.applied(_findings(change.after, remarks), _SEVERITY)
+        findings = in_order(policy.applied(_findings(change.after, remarks), _SEVERITY))
         return Result(len(findings), statements=tuple(findings), warnings=(*failures, *policy.warnings))
 
 

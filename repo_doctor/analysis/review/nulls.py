@@ -97,7 +97,13 @@ def _unchecked_use(source: Source, call: Call) -> Term | None:
         result = next((term for term in mentions if term.kind == "name" and term.start >= holder.end), None)
         if is_condition:
             return None
-    return result if result and _needs_value(result) else None
+    return result if result and _needs_value(result) and not _is_guarded(result) else None
+
+
+def _is_guarded(value: Term) -> bool:
+    """By a condition that is written after it, as in `row.name if row else ""`."""
+    conditions = (term.first for term in value.ancestors() if term.kind == "if" and not term.first.holds(value))
+    return any(value.text in condition.text for condition in conditions)
 
 
 def _needs_value(value: Term) -> bool:
