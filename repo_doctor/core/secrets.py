@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 REDACTED = "[redacted]"
@@ -19,7 +20,7 @@ class Secret(NamedTuple):
 def _is_random(value: str) -> bool:
     """Names and words keep to one kind of character for long; generated text keeps switching."""
     kinds = ["9" if char.isdigit() else "A" if char.isupper() else "a" for char in value if char.isalnum()]
-    pairs = list(map("".join, zip(kinds, kinds[1:], strict=False)))
+    pairs = list(map("".join, pairwise(kinds)))
     switches = sum(pair[0] != pair[1] and pair != "Aa" for pair in pairs)
     return "9" in kinds and len(set(value)) >= 8 and switches >= 0.2 * len(kinds)
 
@@ -28,7 +29,7 @@ def _is_base64(value: str) -> bool:
     """A long name has few capitals in a row, and few lone small letters."""
     unlike_words = len(re.findall(r"(?=[A-Z]{2}|[^a-z][a-z][^a-z])", value))
     is_mixed = not value.isupper() and not value.islower() and bool(re.search("[G-Zg-z]", value))
-    return is_mixed and unlike_words >= 0.15 * len(value)
+    return is_mixed and unlike_words >= 0.11 * len(value)
 
 
 def _is_password(value: str) -> bool:
