@@ -52,7 +52,7 @@ class _Stream(threading.Thread):
 
     def run(self) -> None:
         # When our reader goes away, so does the command's: it then ends as it would have without us.
-        with contextlib.suppress(OSError), open(self._outlet, "rb", buffering=0) as outlet:
+        with contextlib.suppress(OSError), os.fdopen(self._outlet, "rb", buffering=0) as outlet:
             while True:
                 self._waiting_since = time.monotonic()
                 block = outlet.read(_BLOCK_BYTES)

@@ -119,8 +119,9 @@ def last_match(pattern: str, text: str) -> re.Match[str] | None:
 def frame_of(match: re.Match[str]) -> Frame:
     """From a match's `path`, `line`, `function` and `column` groups, any of which may be missing."""
     found = match.groupdict()
+    function = (found.get("function") or "").replace("\n", "")
     column = int(found["column"]) if found.get("column") else None
-    return Frame(normal_path(found.get("path") or ""), int(found.get("line") or 0), found.get("function") or "", column)
+    return Frame(normal_path(found.get("path") or ""), int(found.get("line") or 0), function, column)
 
 
 def normal_path(printed: str) -> str:

@@ -17,6 +17,7 @@ _CONTINUES = (",", "(", "[", "=", "+", ".", "&&", "||", "\\", "=>", "->")
 _LONGEST_STATEMENT = 12
 _SIMILAR_IN_FUNCTION = 0.6
 _SIMILAR_IN_FILE = 0.8
+_TOKENS_OF_A_TELLING_PART = 7
 _WORDS_OF_A_DISTINCTIVE_LINE = 4
 
 
@@ -180,4 +181,7 @@ def _tokens(text: str) -> set[str]:
 
 
 def _likeness(first: set[str], second: set[str]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+    """A statement that was broken into lines differently holds the other, or is held by it."""
+    shared, fewer = len(first & second), min(len(first), len(second))
+    held = _SIMILAR_IN_FILE if shared == fewer >= _TOKENS_OF_A_TELLING_PART else 0
+    return max(2 * shared / (len(first) + len(second) or 1), held)

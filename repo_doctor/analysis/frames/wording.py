@@ -17,6 +17,7 @@ from repo_doctor.traces import Failure
 
 _QUOTED_CHARS = 200
 _NAMED_TESTS = 3
+_EMPTY_TYPES = ("error", "FAIL", "Failure")
 _STACK_VERBS = {
     "freed": "freed the memory here",
     "allocated": "allocated the memory here",
@@ -55,12 +56,15 @@ def _what(crash: Crash, line: str) -> str:
     failure, subject = crash.failure, _subject(crash.site)
     error = _quoted(_headline(failure))
     if failure.static:
-        return f"The check of {_subject(crash.site, 'top')} fails with {error}."
+        return f"{subject} does not pass the compiler or type checker: {error}."
     if not error:
         return f"{subject} is the deepest frame in this repository; the trace does not name the error."
     if blamed := _callee(crash, line):
         return f"{subject} calls {blamed}, which failed with {error}."
-    return f"{subject} {'failed' if role_of(crash.site.path) == 'test' else 'crashed'} with {error}."
+    if role_of(crash.site.path) != "test":
+        return f"{subject} crashed with {error}."
+    named = len(failure.tests) == 1 and not crash.site.definition
+    return f"{f'The test {_quoted(failure.tests[0])}' if named else subject} failed with {error}."
 
 
 def _callee(crash: Crash, line: str) -> str:
@@ -80,14 +84,15 @@ def _callee(crash: Crash, line: str) -> str:
     )
 
 
-def _subject(site: Site, top: str = "Top") -> str:
+def _subject(site: Site) -> str:
     if site.definition:
         return f"`{'.'.join(site.definition.symbol.split('.')[-2:])}`"
-    return f"{top}-level code in `{site.path.rpartition('/')[2]}`"
+    return f"Code in `{site.path.rpartition('/')[2]}`"
 
 
 def _headline(failure: Failure) -> str:
-    return failure._replace(type=_short_type(failure)).headline.removesuffix(".")
+    kind = "" if failure.message and failure.type in _EMPTY_TYPES else _short_type(failure)
+    return failure._replace(type=kind).headline.removesuffix(".")
 
 
 def _wrapped(failure: Failure) -> str:

@@ -10,7 +10,8 @@ from repo_doctor.traces.trace import Failure, Frame, chained
 CLUES = ("File ", "File\n")
 FRAME = (
     rf'File\s+["“](?P<path>[^"”\n]{{1,400}}+)["”],\s+line\s+(?P<line>{NUMBER})'
-    r"(?:,?\s+in(?:[ ]+|\n(?=\S+\n))(?P<function><[^<>\n]{1,80}>|[\w.<>*]++))?"
+    r"(?:(?:\n?,)?\s+in(?:[ ]+|\n(?=\S+\n))"
+    r"(?P<function><[^<>\n]{1,80}>|[\w.<>*]++(?:\n[a-z_]\w*+(?=\n[ \t]++(?!File)))?))?"
 )
 LINK = r"The\s+above\s+exception|During\s+handling\s+of|Traceback\s+\(most"
 _CHAINS = r"direct\s+cause\s+of\s+the|another\s+exception\s+occurred"

@@ -14,7 +14,7 @@ FRAME = (
     + scanning.path_ending(scanning.extension("py", "pyx"))
     + rf"(?::(?P<line>{NUMBER}),?|\"?)\s+in\s(?P<function>[\w.<>]++)"
 )
-_CURRENT = rf"(?:-> ?|❱ *)({NUMBER})(?: (.*))?|^\s*({NUMBER})\.\s(.*)"
+_CURRENT = rf"(?:-> ?|❱ *)({NUMBER})(?:[ \t](.*))?|^\s*({NUMBER})\.\s(.*)"
 
 
 def read(text: str) -> Iterator[Failure]:

@@ -23,14 +23,14 @@ def read_unbroken(text: str, read: Callable[[str], list[Failure]]) -> list[Failu
     joined, broken = _joined(lines, width) if width in _WIDTHS else (text, 0)
     if not broken:
         return read(text)
-    is_edge = broken >= _LINES_THAT_PROVE_A_WIDTH
+    is_edge = broken >= (1 if _is_usual(width) else _LINES_THAT_PROVE_A_WIDTH)
     if len(text) > _LONGEST_TEXT_READ_TWICE:
-        return read(joined if is_edge and _is_usual(width) else text)
+        return read(joined if broken >= _LINES_THAT_PROVE_A_WIDTH and _is_usual(width) else text)
     as_given, as_joined = read(text), read(joined)
     (count, size), (joined_count, joined_size) = _told(as_given), _told(as_joined)
-    if is_edge and _is_usual(width):
-        return as_joined if 2 * joined_count >= count else as_given
-    says_more = is_edge or (joined_size > size and (_is_usual(width) or broken > 1))
+    if is_edge:  # A line that was full by chance may cost a frame.
+        count -= broken // _LINES_THAT_PROVE_A_WIDTH
+    says_more = is_edge or joined_size > size
     return as_joined if joined_count > count or (joined_count == count and says_more) else as_given
 
 
@@ -53,13 +53,17 @@ def _joined(lines: list[str], width: int) -> tuple[str, int]:
     start = ""
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         start = start or line
-        if len(line) == width and following and not re.search(_RULED, line[-4:]) and not _is_own_line(following, start):
+        if len(line) == width and following and not _ends(line, following) and not _is_own_line(following, start):
             pieces.append(line)
             broken.add(re.sub(r"[\d\W_]", "", line))
         else:
             pieces.append(line + "\n")
             start = ""
     return "".join(pieces), len(broken)
+
+
+def _ends(line: str, following: str) -> bool:
+    return bool(re.search(_RULED, line[-4:]) or (line[-1] in "])" and re.match(r"\w+[ :]|\w+[./]", following)))
 
 
 def _is_own_line(line: str, previous: str) -> bool:
@@ -75,4 +79,4 @@ def _told(failures: list[Failure]) -> tuple[int, int]:
     """How many frames there are, and how much they say."""
     errors = [error for failure in failures for error in (failure, *failure.wrappers)]
     frames = {frame[:3] for error in errors for frame in error.frames if frame.line}
-    return len(frames), 2 * len(str(frames)) + sum(len(error.headline) for error in errors)
+    return len(frames), len(str(frames)) + sum(len(error.type) for error in errors)
