@@ -1,0 +1,3 @@
+oven:
+  min_temperature: 50
+  max_temprature: 250
