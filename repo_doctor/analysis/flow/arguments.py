@@ -62,11 +62,12 @@ def from_callback(program: Program, trail: Trail, callback: Term, position: int)
         names = [
             label(each) for at, each in enumerate(parameters(callee)) if argument_for(call, label(each), at) is callback
         ]
-        for term in own_terms(callee):
-            if term.kind == "yield":
+        for term in callee.walk() if names else own_terms(callee):
+            if term.kind == "yield" and not names:
                 yield inside.to(term.first, odds=odds)
-            elif term.kind == "call" and {term.name, term.first.name} & set(names) and position < len(term.rest):
-                yield inside.to(term.rest[position], odds=odds)
+            elif term.kind == "call" and {term.name, term.first.name} & set(names):
+                is_given = position < len(term.rest)
+                yield inside.to(term.rest[position], odds=odds) if is_given else inside.to(term, "omitted", trail.term)
             elif term.kind == "name" and term.name in names:
                 yield from _from_sequence(inside.scaled(odds), term, position)
     if not any(odds == 1 for _, odds in callees):

@@ -1,10 +1,10 @@
 """One step back from a call: into the function, or through what a standard one does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from repo_doctor.analysis.flow import library, variables
 from repo_doctor.analysis.flow.arguments import argument_for
-from repo_doctor.analysis.flow.constants import constant, keys_of
+from repo_doctor.analysis.flow.constants import constant, keys_of, only_value, traced_constants
 from repo_doctor.analysis.flow.guards import from_guard
 from repo_doctor.analysis.flow.library import does
 from repo_doctor.analysis.flow.program import Program
@@ -34,9 +34,10 @@ def from_lookup(program: Program, trail: Trail, container: Term, key: Term) -> I
     symptom = trail.symptom
     is_absent = symptom.is_absence and not trail.path
     named = symptom.name if symptom.kind == "missing" and is_absent else ""
-    yield trail.within(known or named or None, trail.term).to(container)
+    keys: Sequence[str | None] = [known or named] if known or named else traced_constants(program, trail, key)
+    yield from (trail.within(each, trail.term).to(container) for each in keys or [None])
     if key and key.kind not in LITERALS and is_absent:
-        wrong = symptom.turned("value")._replace(keys=keys_of(program, trail, container))
+        wrong = symptom.as_key(keys_of(program, trail, container))
         yield trail.showing(wrong).to(key, odds=1.0 if wrong.keys else 0.75)
         if symptom.kind == "null" and not wrong.keys and trail.term.kind == "index":
             yield trail.showing(symptom.turned("index")).to(key)
@@ -99,7 +100,7 @@ def _from_library(program: Program, trail: Trail) -> Iterator[Trail]:
     elif does(call, "unwraps", "defaults"):
         yield from (trail.to(each) for each in (call.first, *(arguments if does(call, "defaults") else ())))
     else:
-        yield from list(_from_collection(program, trail, subject)) or _from_unknown(trail)
+        yield from list(_from_collection(program, trail, subject)) or _from_unknown(program, trail)
 
 
 def _from_collection(program: Program, trail: Trail, subject: Term) -> Iterator[Trail]:
@@ -138,12 +139,13 @@ def _from_mapping(program: Program, trail: Trail, subject: Term, callback: Term 
         yield trail.to(subject, odds=0.9)
 
 
-def _from_unknown(trail: Trail) -> Iterator[Trail]:
+def _from_unknown(program: Program, trail: Trail) -> Iterator[Trail]:
     """A result is made of what went in. With no arguments, the call may read a field."""
     call, symptom = trail.term, trail.symptom
     key = trail.path[0].key if trail.path else None
-    if given := [value for name, value, entry in entries(call) if name == key and entry.kind == "pair"]:
-        yield trail.opened().to(given[0])
+    fields = _tuple_fields(program, call) if key else []
+    if key and (given := argument_for(call, key, fields.index(key) if key in fields else -1)):
+        yield trail.opened().to(given)
         return
     if call.first and not call.rest and not library.is_known(call) and not library.type_of(call):
         yield trail.within(call.name, call).to(call.first)
@@ -153,3 +155,12 @@ def _from_unknown(trail: Trail) -> Iterator[Trail]:
     source = trail.showing(symptom if is_same else symptom.turned("value"))
     odds = 0.9 if is_same else 0.6
     yield from (source.to(each, odds=odds) for each in call.parts if each and each.kind != "function")
+
+
+def _tuple_fields(program: Program, call: Term) -> list[str]:
+    """The fields of a type that a call made, such as `namedtuple("Point", "x y")`."""
+    mentions = program.mentions(call.name) if call.name[:1].isupper() else []
+    makers = (each.parent.second for each in mentions if each.parent and each.parent.kind == "assign")
+    maker = next((each for each in makers if each.name in ("namedtuple", "Struct", "define")), None)
+    texts = [each.name for each in maker.walk() if each.kind == "text" and each.name != call.name] if maker else []
+    return " ".join(texts).replace(",", " ").split()

@@ -29,6 +29,18 @@ def keys_of(program: Program, trail: Trail, table: Term) -> tuple[str, ...]:
     return tuple(key for key, _, _ in entries(found) if key) if found.kind == "record" else ()
 
 
+def arm_keys(switch: Term) -> tuple[str, ...]:
+    return tuple(each.name for arm in switch.rest for each in arm.first.walk() if each.kind == "text")
+
+
+def traced_constants(program: Program, trail: Trail, key: Term) -> list[str]:
+    """What the trace's own callers pass for a key, when all of them pass constants."""
+    here = trail.showing(trail.symptom.turned("value")).to(key)
+    sources = list(variables.from_name(program, here)) if key.kind == "name" else []
+    is_plain = all(each.term.kind == "text" and each.weight == here.weight for each in sources)
+    return [each.term.name for each in sources] if is_plain else []
+
+
 def only_value(program: Program, trail: Trail, term: Term) -> Term:
     """What a name stands for, as far as there is only one thing that it can be."""
     here = trail.showing(trail.symptom.turned("value")).to(term)

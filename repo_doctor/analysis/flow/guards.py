@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.constants import keys_of
+from repo_doctor.analysis.flow.constants import arm_keys, keys_of
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import LITERALS, conditions, earlier_exits, facts_of, null_test, positional
 from repo_doctor.analysis.flow.trail import Trail
@@ -32,8 +32,7 @@ def from_guard(program: Program, trail: Trail) -> Iterator[Trail]:
         yield from from_test(program, trail, test, outcome)
         branch = test.parent
         if branch and branch.kind == "switch":
-            keys = tuple(each.name for arm in branch.rest for each in arm.first.walk() if each.kind == "text")
-            yield trail.showing(trail.symptom.turned("value")._replace(keys=keys)).to(test)
+            yield trail.showing(trail.symptom.as_key(arm_keys(branch))).to(test)
 
 
 def from_test(program: Program, trail: Trail, test: Term, outcome: bool) -> Iterator[Trail]:
@@ -47,7 +46,7 @@ def _from_fact(program: Program, trail: Trail, fact: Term, held: bool) -> Iterat
     arguments = positional(fact)
     if membership := _membership(fact):
         table, key = membership
-        wrong = symptom.turned("value")._replace(keys=keys_of(program, trail, table))
+        wrong = symptom.as_key(keys_of(program, trail, table))
         yield trail.showing(wrong).to(key)
         name = key.name if key.kind == "text" else next(iter(symptom.quotes), None)
         yield trail.showing(symptom.turned("missing")).within(name, fact).to(table, odds=0.9)

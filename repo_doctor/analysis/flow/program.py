@@ -7,7 +7,15 @@ from typing import NamedTuple, TypeVar, cast
 
 from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.bindings import declaring_class
-from repo_doctor.analysis.flow.reading import called_name, definition_of, dotted, is_constructor, label, owner_of
+from repo_doctor.analysis.flow.reading import (
+    called_name,
+    definition_of,
+    dotted,
+    is_abstract,
+    is_constructor,
+    label,
+    owner_of,
+)
 from repo_doctor.analysis.flow.spelling import related
 from repo_doctor.analysis.frames import Site
 from repo_doctor.core.errors import ToolError
@@ -132,6 +140,8 @@ class Program:
         if call not in self._callees:
             meaning = self.meaning(call)
             found = [term for term in self.defined(meaning) if term.kind in ("function", "class") and term.rest]
+            if call.first and found and all(map(is_abstract, found)):
+                found = []
             if found or (meaning and meaning.kind == "external" and meaning.certain):
                 self._callees[call] = [Likely(term, 1.0) for term in found]
             else:
@@ -165,7 +175,7 @@ class Program:
 
     def _namesakes(self, call: Term) -> list[Likely]:
         found = [term for term in self.mentions(call.name) if term.kind in ("function", "class")]
-        found = [term for term in found if term.kind == "class" or (term.part(-1) and not is_constructor(term))]
+        found = [term for term in found if term.kind == "class" or not (is_abstract(term) or is_constructor(term))]
         receiver = label(call.first)
         if receiver:
             fitting = [term for term in found if _answers_to(term, receiver)]

@@ -73,6 +73,18 @@ def called_name(function: Term) -> str:
     return owner.name if owner and function.kind == "function" and is_constructor(function) else function.name
 
 
+def is_abstract(function: Term) -> bool:
+    """It has no body, or one that only stands in for those of subclasses."""
+    body = function.part(-1)
+    statements = [each for each in body.parts if each.kind != "text" and each.text not in ("pass", "...")]
+    is_stub = (
+        body.kind == "block"
+        and owner_of(function) is not None
+        and all("NotImplemented" in each.text[:40] for each in statements)
+    )
+    return function.kind == "function" and not is_constructor(function) and (not body or is_stub)
+
+
 def is_async(function: Term) -> bool:
     return bool(_ASYNC.match(function.text))
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.calls import from_lookup
+from repo_doctor.analysis.flow.constants import arm_keys
 from repo_doctor.analysis.flow.guards import from_guard, from_test
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import LITERALS, called_name, definition_of, label, parameters, positional
@@ -14,6 +16,7 @@ from repo_doctor.analysis.frames import Crash
 from repo_doctor.languages.values import Term
 
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "<", ">", "<=", ">=", "in", "not in", "as", ".", "+=", "-=", "*=")
+_MOST_EMPTY_FRAMES = 3
 _DIVISIONS = ("/", "//", "%", "/=", "%=", "//=")
 
 
@@ -33,7 +36,12 @@ class Scene:
 
     def starts(self) -> list[Trail]:
         found = list(self._from_failure()) or list(_STARTS.get(self.symptom.kind, Scene._operands)(self))
-        return found or list(self._operands())
+        found = found or list(self._operands())
+        if found or len(self.crash.sites) < 2 or self.symptom.kind == "recursion":
+            return found
+        # Nothing is computed here, as in a generated method, so its caller gave it the value.
+        outer = replace(self.crash, sites=self.crash.sites[1:_MOST_EMPTY_FRAMES], callee=self.crash.site.frame)
+        return Scene(self.program, outer, self.symptom).starts()
 
     def of_kind(self, *kinds: str) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds]
@@ -77,10 +85,12 @@ class Scene:
             return
         for call in self._failing_calls():
             is_checked = call.name.lower().startswith(("to", "assert", "must", "should")) and call.first.kind == "call"
-            given = [*call.rest, *(call.first.rest if is_checked else ())]
+            given = [] if library.does(call, "unwraps") else [*call.rest, *(call.first.rest if is_checked else ())]
             yield from (self.trail(each) for each in given if each and each.kind != "function")
             if call.first and call.first.kind != "self":
                 yield self.trail(call.first, odds=0.8 if given and symptom.kind not in _OF_RECEIVER else 1.0)
+        for switch in self.of_kind("switch"):
+            yield self.trail(switch.first, symptom.as_key(arm_keys(switch)))
         for term in self._pointed_at(self.of_kind("operation", "index", "each", "assign", "return", "spread")):
             sides = term.parts[1:2] if term.kind in ("each", "assign") else term.parts
             odds = 1.0 if term.name in _ARITHMETIC or term.kind in ("index", "each") else 0.7
@@ -130,7 +140,7 @@ class Scene:
             is_fixed = key.text.lstrip("-").isdigit()
             if not is_fixed:
                 yield self.trail(key)
-            yield self.trail(container, self.symptom.turned("empty"), 1.0 if is_fixed else 0.75)
+            yield self.trail(container, self.symptom.turned("empty"), 1.0 if is_fixed else 0.65)
         if not self._lookups():
             yield from (self.trail(each.term, self.symptom.turned("empty")) for each in self._operands())
 

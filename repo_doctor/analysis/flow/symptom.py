@@ -23,12 +23,15 @@ class Symptom(NamedTuple):
     other: str = ""
     """The type of a second operand."""
     expected: str = ""
-    keys: tuple[str, ...] = ()
-    """For a value used as a key: those that exist."""
+    keys: tuple[str, ...] | None = None
+    """For a value used as a key: those that exist, where they are known."""
 
     def turned(self, kind: Kind) -> "Symptom":
         """The symptom of another value, which this one was made from."""
         return Symptom(kind, self.message)
+
+    def as_key(self, keys: tuple[str, ...]) -> "Symptom":
+        return Symptom("value", self.message, keys=keys)
 
     @property
     def is_absence(self) -> bool:
@@ -39,6 +42,7 @@ class Symptom(NamedTuple):
         """What the message gives as values: in quotes or brackets, or after its last colon."""
         found = [text for groups in re.findall(_QUOTED, self.message) for text in groups if text]
         tail = self.message.rpartition(": ")[2].strip() if ": " in self.message else ""
+        found += re.findall(r"enum constant \S*\.(\w+)", self.message)
         return [*found, tail] if tail and " " not in tail and not found else found
 
     def shows(self, value: str) -> bool:
@@ -89,6 +93,7 @@ _PATTERNS: tuple[tuple[Kind, str], ...] = (
     ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError|has no attribute"),
     ("spelling", r"Call to undefined|Cannot find module|LoadError"),
     ("type", rf"'(?P<actual>{_T})' and '(?P<other>{_T})'|operand types: (?P<actual2>\w+) \S+ (?P<other2>\w+)"),
+    ("type", rf'only concatenate (?P<actual>{_T}) \(not "(?P<other>{_T})'),
     ("type", rf"\(\$(?P<subject>\w+)\) must be of type \??(?P<expected>{_T})\S* (?P<actual>{_T}) given"),
     ("type", rf"of type (?P<expected>\w+).*Received (?:an instance of|type) (?P<actual>\w+)|, (?P<actual2>{_T}) returned"),
     ("type", rf"conversion (?:of|from) (?P<actual>{_T}) (?:in)?to (?P<expected>{_T})|(?P<actual2>{_T}) can't be coerced"),

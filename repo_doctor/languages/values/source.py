@@ -52,8 +52,8 @@ class Source:
         within = within or self.root
         word = re.escape(name.encode(errors="replace"))
         matches = re.compile(rb"%b(?<!\w%b)(?!\w)" % (word, word)).finditer(self._bytes, within.start, within.end)
-        found = (within.innermost(match.start()) for match in islice(matches, _MOST_MENTIONS))
-        return list(dict.fromkeys(term for term in found if term.name == name))
+        found = (_named_at(within, match.start(), name) for match in islice(matches, _MOST_MENTIONS))
+        return list(dict.fromkeys(filter(None, found)))
 
     def text_of(self, node: Node) -> str:
         return self._bytes[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_TEXT)].decode(
@@ -122,3 +122,9 @@ class Source:
         if term.kind == "call" and term.name in self.dialect.raising:
             term.kind = "raise"
         return term
+
+
+def _named_at(within: Term, offset: int, name: str) -> Term | None:
+    inner = within.innermost(offset)
+    candidates = (inner, inner.parent) if inner.parent else (inner,)
+    return next((term for term in candidates if term.name == name and offset in range(*term.anchor.byte_range)), None)

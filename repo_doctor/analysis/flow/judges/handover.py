@@ -32,7 +32,8 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         for callee, odds in program.callees(term):
             if callee.kind == "function":
                 yield from _unawaited(trail.scaled(odds), callee)
-                yield from _no_result(trail.scaled(odds), callee)
+                for function in (callee, *_wrappers(program, trail, callee)):
+                    yield from _no_result(trail.scaled(odds), function)
 
 
 def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:
@@ -84,6 +85,14 @@ def _unawaited(trail: Trail, callee: Term) -> Iterator[Finding]:
         is_plain = trail.symptom.actual == "promise" or call.parent.kind != "call"
         text = f"{named(call.name)} is asynchronous, and {doer(call)} does not wait for its result"
         yield Finding(trail, PLAIN if is_plain else SHAPES, text, call, (callee,))
+
+
+def _wrappers(program: Program, trail: Trail, callee: Term) -> Iterator[Term]:
+    """The functions that decorators put in its place."""
+    definition = program.index.enclosing(callee.source.path, callee.line) if trail.symptom.kind == "null" else None
+    for name in definition.decorators if definition else ():
+        for decorator in (each for each in program.mentions(name.rpartition(".")[2]) if each.kind == "function"):
+            yield from [each for each in decorator.walk() if each.kind == "function" and each is not decorator][-1:]
 
 
 def _no_result(trail: Trail, callee: Term) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.bindings import Write, write_through
+from repo_doctor.analysis.flow.bindings import Write, declaring_class, write_through
 from repo_doctor.analysis.flow.constants import only_value, written_key
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
@@ -28,13 +28,21 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
 def misspelling(program: Program, trail: Trail, written: Term, spelling: str) -> Iterator[Finding]:
     """Of two spellings, the one that the code uses less is likelier to be the slip."""
     key, read = trail.path[0].key or "", trail.path[0].read
-    if not read.source.mentions(key, read):
-        yield Finding(trail, CAN_MAKE, f"this has {named(spelling)}, not the key that is looked up", written)
-        return
     is_reader = len(program.mentions(spelling)) > len(program.mentions(key))
+    if not read.source.mentions(key, read):
+        text = f"{doer(written)} has {named(spelling)}, which is nearly, but not quite, {_key_in_words(trail)}"
+        yield Finding(trail, CAN_MAKE if is_reader else MAKES, text, written)
+        return
     text = f"{doer(written)} writes {named(spelling)}, but {doer(read)} reads {named(key)}"
     yield Finding(trail, CAN_MAKE if is_reader else PLAIN, text, written, (read,))
     yield Finding(trail, PLAIN if is_reader else SHAPES, text, read, (written,))
+
+
+def _key_in_words(trail: Trail) -> str:
+    key, read = trail.path[0].key or "", trail.path[0].read
+    if read.source.mentions(key, read):
+        return named(key)
+    return f"“{key}”" if key.isidentifier() and key in trail.symptom.message else "the key that is looked up"
 
 
 def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -53,15 +61,14 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from misspelling(program, trail, present[spelling], spelling)
     elif symptom.kind in ("null", "missing", "zero", "empty"):
         is_whole = all(each.kind != "spread" for each in record.parts) and (present or is_typed)
-        wanted = named(key) if read.source.mentions(key, read) else "the key that is looked up"
         what = f"builds {named(record.name)} without" if is_typed else "builds this without"
         strength = COMPUTES if not is_whole else MAKES if is_typed else CAN_MAKE
-        yield Finding(trail, strength, f"{doer(record)} {what} {wanted}", record, (read,))
+        yield Finding(trail, strength, f"{doer(record)} {what} {_key_in_words(trail)}", record, (read,))
 
 
 def _of_listing(trail: Trail) -> Iterator[Finding]:
     listing, read = trail.term, trail.path[0].read
-    if listing.parts and read.kind != "each" and not (trail.path[0].key or "").isdigit():
+    if listing.parts and read.kind not in ("each", "member") and not (trail.path[0].key or "").isdigit():
         text = f"what {code(read, 'the lookup')} looks for may be missing from what {doer(listing)} lists"
         yield Finding(trail, SHAPES, text, listing, (read,))
 
@@ -112,8 +119,13 @@ def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[F
         yield Finding(trail, PLAIN if is_reader else CAN_MAKE, text, sought, (stored,))
         yield Finding(trail, CAN_MAKE if is_reader else MAKES, text, stored, (sought,))
     elif label(stored) and label(sought) and not related(label(stored), label(sought)):
-        is_at_hand = any(related(label(sought), name) for name in others)
-        yield Finding(trail, PLAIN if is_at_hand else SHAPES, text, stored, (sought,))
+        name = label(sought)
+        fields = (
+            each for spelt in (name, name.capitalize()) for each in program.mentions(spelt) if declaring_class(each)
+        )
+        is_at_hand = any(related(name, other) for other in others)
+        strength = PLAIN if is_at_hand else CAN_MAKE if stored.kind == "member" and any(fields) else COMPUTES
+        yield Finding(trail, strength, text, stored, (sought,))
     else:
         yield Finding(
             trail, COMPUTES, f"{doer(stored)} decides which keys {code(trail.term)} has", stored, (trail.term,)

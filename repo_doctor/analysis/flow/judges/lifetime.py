@@ -18,7 +18,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if term.kind not in ("name", "member") or trail.link in ("stored", "by name"):
         return
     if kind == "index" and not trail.path:
-        yield from _counted_too_far(trail)
+        yield from _counted_too_far(program, trail)
     elif kind == "released":
         yield from _released(program, trail)
     elif (kind in ("modified", "empty") and not trail.path) or (trail.symptom.is_absence and len(trail.path) == 1):
@@ -49,8 +49,15 @@ def _is_called_in_loop(program: Program, trail: Trail, change: Term) -> bool:
     return bool(function and loop and function.name and loop.source.mentions(function.name, loop))
 
 
-def _counted_too_far(trail: Trail) -> Iterator[Finding]:
+def _counted_too_far(program: Program, trail: Trail) -> Iterator[Finding]:
     counter = trail.term
+    mentions = _aliases(program, counter)
+    for mention in mentions if any(each.parent and each.parent.name in ("++", "+=") for each in mentions) else ():
+        step = mention.parent
+        if step and step.name == ">" and step.first is mention and step.second.kind != "number":
+            yield Finding(trail, CAN_MAKE, f"the test {code(step, 'here')} lets it reach the limit", step)
+        elif step and step.name in ("++", "+=") and not program.is_in_trace(step):
+            yield Finding(trail, SHAPES, f"{doer(step)} counts {code(mention)} up, perhaps past the end", step)
     for test in (outer.first for outer in counter.ancestors() if outer.kind == "loop"):
         if test.name == "<=" and test.first.text == counter.text and test.second.name != "-":
             yield Finding(

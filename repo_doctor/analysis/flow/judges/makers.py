@@ -19,7 +19,7 @@ _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", ".", "<<", ">>", "+=", "-=",
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term = trail.term
-    if trail.link in ("stored", "omitted", "by name") or (trail.path and not _is_range(term)):
+    if trail.link in ("stored", "omitted", "by name") or (trail.path and not _is_range(term) and not _is_split(trail)):
         return
     if term.kind == "call" and any(odds > 0.5 and each.kind == "function" for each, odds in program.callees(term)):
         return
@@ -84,6 +84,10 @@ def _of_nothing(trail: Trail) -> Iterator[Finding]:
     if holder.kind == "assign" and into:
         strength = SHAPES if holder.inside("function") else CAN_MAKE
         yield Finding(trail, strength, f"`{into.name}` is declared with no value", into)
+        for call, made in trail.entered[-1:]:
+            if made.kind == "class" and not any(is_constructor(each) for each in made.rest if each.kind == "function"):
+                text = f"{doer(call)} creates {named(call.name)} without setting `{into.name}`"
+                yield Finding(trail, MAKES, text, call, (into,))
     elif holder.kind in ("return", "if"):
         yield Finding(
             trail, MAKES if holder.kind == "return" else CAN_MAKE, f"{doer(holder)} can return nothing", holder
@@ -127,6 +131,12 @@ def _is_range(term: Term) -> bool:
     return does(term, "counts up") or (term.kind == "operation" and term.name in ("..=", ".."))
 
 
+def _is_split(trail: Trail) -> bool:
+    """Whether the value is one part of a text."""
+    is_part = len(trail.path) == 1 and trail.symptom.kind in ("type", "value")
+    return is_part and trail.term.name.lower() in ("split", "explode", "groups", "fields", "rsplit", "splitn")
+
+
 def _position(trail: Trail) -> Verdict:
     term = trail.term
     later = [each.term for each in trail.history() if each is not trail and each.symptom.kind == "index"]
@@ -140,7 +150,9 @@ def _position(trail: Trail) -> Verdict:
         return CAN_MAKE, "which can round up past the end"
     if does(term, "may be negative"):
         return CAN_MAKE, "which is negative when there is no match"
-    return (SHAPES, "which includes its end") if term.name == "..=" else None
+    if term.name == "..=":
+        return SHAPES, "which includes its end"
+    return (SHAPES * 0.9, "") if trail.link == "returned" and term.kind not in ("block", "name") else None
 
 
 def _empty(trail: Trail) -> Verdict:
@@ -160,7 +172,7 @@ def _empty(trail: Trail) -> Verdict:
 
 def _mistyped(trail: Trail) -> Verdict:
     term, symptom = trail.term, trail.symptom
-    found = library.type_of(term)
+    found = "text" if trail.path else library.type_of(term)
     if library.same_type(found, symptom.actual):
         is_plain = library.environment_variable(term) or term.kind in ("call", "operation", "comprehension")
         return MAKES if is_plain else CAN_MAKE, "which has the type that the error names"
@@ -191,7 +203,8 @@ def _quoted(trail: Trail) -> Verdict:
         if not symptom.quotes:
             return CAN_MAKE, "which is not among the keys that exist"
     if symptom.shows(value):
-        return PLAIN if len(value) > 2 else CAN_MAKE, "which the error shows"
+        # A key that is refused is shown whether it or the table is wrong.
+        return PLAIN if len(value) > 2 and symptom.keys is None else CAN_MAKE, "which the error shows"
     if len(value) > 2 and any(value in quote or quote in value for quote in symptom.quotes if len(quote) > 2):
         return SHAPES, "part of which the error shows"
     function, arrival = definition_of(term), _arrival(trail)
@@ -200,7 +213,8 @@ def _quoted(trail: Trail) -> Verdict:
         or arrival.link == "default"
         or (arrival is not trail and term.parent and term.parent.kind == "operation")
     )
-    return (SHAPES if is_setting else COMPUTES * 0.8) * (0.8 if symptom.quotes else 1), ""
+    is_telling = is_setting and term.kind != "number"
+    return (SHAPES if is_telling else COMPUTES if is_setting else COMPUTES * 0.8) * (0.8 if symptom.quotes else 1), ""
 
 
 def _computed(trail: Trail) -> Verdict:
@@ -214,7 +228,7 @@ def _computed(trail: Trail) -> Verdict:
         is_renamed = into.kind != "function" and not related(label(term), label(into) or into.first.name)
         return (COMPUTES * 1.2, "") if is_renamed and (term.kind == "member" or term.second.kind != "name") else None
     if term.kind == "call" and not does(term, "keeps", "unwraps", "looks up", "normalises", "measures", "fails"):
-        return COMPUTES * (1 if term.rest else 0.7), ""
+        return COMPUTES * (1 if term.rest else 0.8), ""
     return None
 
 

@@ -91,10 +91,26 @@ def _no_such_member(scene: Scene) -> Iterator[Finding]:
     ]
     for read in (term for term in scene.of_kind("member", "call") if term.name == symptom.name):
         for owner in classes[:1]:
-            members = {label(term) or term.name: term for part in program.lineage(owner) for term in _members(part)}
+            members = {
+                label(term) or term.name: term
+                for part in program.lineage(owner)
+                for term in reversed(list(_members(part)))
+            }
             if late := members.get(read.name):
                 function = definition_of(late)
-                if function and not is_constructor(function):
+                own = next((each for each in owner.rest if each.kind == "function" and is_constructor(each)), None)
+                if (
+                    function
+                    and own
+                    and is_constructor(function)
+                    and own is not function
+                    and function.name not in own.text[12:]
+                ):
+                    text = f"`{read.name}` is set by a constructor that this one does not run"
+                    yield Finding(scene.trail(read), PLAIN, text, own, (late,))
+                elif function and is_constructor(function) and any(conditions(late)):
+                    yield Finding(scene.trail(read), MAKES, f"`{read.name}` is set only on one branch", late)
+                elif function and not is_constructor(function):
                     text = f"`{read.name}` is set only in {doer(late)}, which may not have run"
                     yield Finding(scene.trail(read), CAN_MAKE, text, late)
             elif spelling := near_miss(read.name, members):

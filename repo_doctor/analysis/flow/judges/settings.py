@@ -8,6 +8,7 @@ from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.constants import constant
 from repo_doctor.analysis.flow.phrases import named
 from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import positional
 from repo_doctor.analysis.flow.spelling import near_miss, words
 from repo_doctor.analysis.flow.symptom import Symptom
 from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PLAIN, SHAPES, Finding, Trail
@@ -15,6 +16,7 @@ from repo_doctor.core.roles import role_of
 
 _ENDINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".env")
 _ENTRY = r"""(?:^[\s-]*(?:export )?|[{,]\s*)["']?([\w.-]{1,80})["']?\s*[:=][ \t]*("[^"]*"|'[^']*'|[^,#{}\[\n]*)"""
+_GETTERS = ("getint", "getfloat", "getbool", "getstring", "getduration", "getvalue", "getlong", "config")
 _MOST_FILES = 12
 _MOST_LINES = 2000
 _LONGEST_LINE = 400
@@ -58,6 +60,9 @@ def _key_read(program: Program, trail: Trail) -> str | None:
     term = trail.term
     if variable := library.environment_variable(term):
         return variable.name if variable is term else constant(program, trail, variable)
+    if term.kind == "call" and not trail.path and term.name.lower().startswith(_GETTERS) and not program.callees(term):
+        names = (constant(program, trail, each) for each in reversed(positional(term)[:2]))
+        return next((name for name in names if name and name[0].isalpha()), None)
     is_outside = (term.kind == "call" and library.does(term, "loads")) or (
         trail.link == "by name" and term.kind != "member"
     )
@@ -78,9 +83,9 @@ def _strength(setting: Setting, symptom: Symptom) -> float:
         found = "integer" if is_number and not is_quoted else "text"
         fits = bool(value) and library.same_type(found, symptom.actual or found)
         return (PLAIN if is_number and is_quoted else CAN_MAKE) if fits else 0
-    if symptom.kind == "missing" or value in symptom.keys or not value:
+    if symptom.kind == "missing" or value in (symptom.keys or ()) or not value:
         return 0
-    if symptom.shows(value) or near_miss(value, symptom.keys):
+    if symptom.shows(value) or near_miss(value, symptom.keys or ()):
         return PLAIN
     return SHAPES * (
         0.7 if symptom.quotes and not any(quote in value or value in quote for quote in symptom.quotes) else 1.1
