@@ -58,10 +58,8 @@ def _unlinked(value: Value) -> Value:
 
 def _question_when_stuck(case: Case, reviewed: Reviewed) -> str | None:
     """Having found nothing is an answer only if the last plan was carried out."""
-    plans = [turn for turn in case.rounds if turn.plan.steps]
-    if reviewed.findings or reviewed.suspects or not plans or not plans[-1].blocked or case.request.options.answer:
-        return None
-    return _WHERE_TO_START.get(case.task)
+    is_stuck = bool(case.plans) and case.plans[-1].blocked and not (reviewed.findings or reviewed.suspects)
+    return _WHERE_TO_START.get(case.task) if is_stuck and not case.request.options.answer else None
 
 
 def _status(case: Case, reviewed: Reviewed, question: str | None) -> Status:

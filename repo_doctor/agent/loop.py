@@ -50,6 +50,6 @@ def _spent_budget(case: Case, seconds: float) -> str | None:
     limits = case.request.limits
     if case.retries > limits.retries:
         return f"{limits.retries} retries"
-    if len(case.rounds) >= limits.rounds:
+    if len(case.plans) >= limits.rounds:
         return f"{limits.rounds} rounds"
     return f"{limits.seconds:g} seconds" if seconds > limits.seconds else None

@@ -90,6 +90,11 @@ class Case:
         return tuple(outcome for turn in self.rounds for outcome in turn.outcomes if outcome.verdict != "skipped")
 
     @property
+    def plans(self) -> tuple[Round, ...]:
+        """The rounds that had steps. The others only bring rejections back."""
+        return tuple(turn for turn in self.rounds if turn.plan.steps)
+
+    @property
     def retries(self) -> int:
         return sum(turn.needs_retry for turn in self.rounds)
 

@@ -5,10 +5,13 @@ from typing import Self
 from pydantic import Field
 
 from repo_doctor.core.case import Result
-from repo_doctor.core.errors import ToolError
+from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.outline import Definition
+from repo_doctor.repo.snapshot import Unreadable
 from repo_doctor.tools.tool import Arguments, Tool
 from repo_doctor.tools.workspace import Workspace
+
+_TOP_LEVEL_CONTEXT = 5
 
 
 class Place(Arguments):
@@ -16,31 +19,37 @@ class Place(Arguments):
     line: int = Field(default=1, ge=1)
 
 
-class Outline(Tool[dict[str, list[Definition]]]):
-    """List the first line of the classes and functions of source files: in each file, those nearest to the line."""
+class Outline(Tool[tuple[Evidence, ...]]):
+    """List the classes and functions of source files, by their first line: in each file, those nearest to the line."""
 
     places: tuple[Place, ...] = Field(min_length=1, max_length=10)
     limit: int = Field(default=40, ge=1, le=200)
+    code: int = Field(default=0, ge=0, le=200, description="Also read this many lines of the definition there.")
 
     def named_paths(self) -> tuple[str, ...]:
         return tuple(place.path for place in self.places)
 
     def fallback(self) -> Self | None:
-        return self.model_copy(update={"limit": self.limit // 2}) if self.limit > 1 else None
+        return self.model_copy(update={"places": self.places[:-1]}) if len(self.places) > 1 else None
 
-    def run(self, workspace: Workspace) -> Result[dict[str, list[Definition]]]:
-        if missing := [path for path in self.named_paths() if path not in workspace.snapshot.files]:
-            raise ToolError(f"{missing[0]} is not a file of this repository.")
-        listed: dict[str, list[Definition]] = {}
+    def run(self, workspace: Workspace) -> Result[tuple[Evidence, ...]]:
+        snapshot = workspace.snapshot
+        code, headers = [], []
         for place in self.places:
+            if place.path not in snapshot.files:
+                raise Unreadable(f"{place.path} is not a file of this repository.")
             outline = workspace.index.outline(place.path)
-            definitions = outline.definitions if outline else ()
-            for found in self._nearest([each for each in definitions if each.kind not in ("variable", "field")], place):
-                listed.setdefault(place.path, []).append(found)
-        seen = (workspace.snapshot.cite(path, found.line) for path in listed for found in listed[path])
-        return Result(listed, seen=tuple(dict.fromkeys(seen)))
+            listed = [found for found in outline.definitions if found.kind not in ("variable", "field")] if outline else []
+            # Those around the line are at no distance, so a method keeps its class.
+            listed.sort(key=lambda found: max(found.start_line - place.line, place.line - found.end_line, 0))
+            headers += [snapshot.cite(place.path, found.line) for found in listed[: self.limit]]
+            if self.code:
+                code.append(snapshot.cite(place.path, *self._window(place.line, workspace.index.enclosing(place.path, place.line))))
+        seen = tuple(dict.fromkeys((*code, *headers)))
+        return Result(seen, seen=seen)
 
-    def _nearest(self, definitions: list[Definition], place: Place) -> list[Definition]:
-        """Those around the line are at no distance, so a method keeps its class."""
-        definitions.sort(key=lambda found: max(found.start_line - place.line, place.line - found.end_line, 0))
-        return definitions[: self.limit]
+    def _window(self, line: int, around: Definition | None) -> tuple[int, int]:
+        """The definition, or as much of it around the line as fits."""
+        start, end = (around.start_line, around.end_line) if around else (line, line + _TOP_LEVEL_CONTEXT)
+        start = max(start, min(line - self.code // 2, end - self.code + 1))
+        return start, min(end, start + self.code - 1)

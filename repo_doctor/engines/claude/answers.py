@@ -102,7 +102,7 @@ def _patch(edits: Sequence[Edit], listing: Listing) -> str | None:
 
 def _hunk(edit: Edit, listing: Listing) -> Iterator[str]:
     old, new = listing.cite(edit.path, edit.start_line, edit.end_line).quote, split_lines(edit.replacement)
-    # The count that was asked for: if the lines were not all listed, the hunk is damaged and will be refused.
+    # The count that was asked for: a range too long to cite makes a damaged hunk, not a different edit.
     yield f"@@ -{edit.start_line},{edit.end_line - edit.start_line + 1} +{edit.start_line},{len(new)} @@"
     yield from (f"-{line}" for line in old.split("\n"))
     yield from (f"+{line}" for line in new)

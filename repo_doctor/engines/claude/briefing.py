@@ -1,18 +1,17 @@
 """What any model would ask for first. Reading it ahead costs no tokens and saves a call."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from repo_doctor.core.case import Analysis, Case
-from repo_doctor.core.outline import Definition
 from repo_doctor.engines.claude.listing import may_be_sent
-from repo_doctor.engines.local.leads import Lead, result_of, results_of
+from repo_doctor.engines.local.leads import Lead, results_of
 from repo_doctor.tools.diff import Changes, Diff
 from repo_doctor.tools.outline import Outline, Place
 from repo_doctor.tools.read import Lines, Read
 
 _BEST_FEW = 3
 _NEIGHBOURS = 12
-_WINDOW_LINES = 40
+_CODE_LINES = 40
 _LONGEST_CHANGED_DEFINITION = 80
 _PART_LINES = 700
 _CONTEXT_LINES = 6
@@ -24,28 +23,15 @@ def briefing(case: Case, first: Analysis) -> Iterator[Lead]:
         for diff in results_of(Diff, case)[:1]:
             yield from _of_change(diff.data, case.request.limits.steps_per_plan - 1)
     elif places := _best_places(case, first):
-        outline = Outline(places=places, limit=_NEIGHBOURS)
-        yield Lead("Outline the best few places, for the model", outline)
-        if any(outcome.step.tool == outline.tool_name() for outcome in case.outcomes):
-            found = result.data if (result := result_of(outline, case)) else {}
-            ranges = dict.fromkeys(_window(place, found.get(place.path, ())) for place in places)
-            yield Lead("Read the best few places, for the model", Read(ranges=tuple(ranges)))
+        yield Lead(
+            "Read the best few places, for the model", Outline(places=places, limit=_NEIGHBOURS, code=_CODE_LINES)
+        )
 
 
 def _best_places(case: Case, first: Analysis) -> tuple[Place, ...]:
     cited = [claim.evidence[0] for claim in first.suspects or first.claims if may_be_sent(claim.evidence)]
     places = [*((lines.path, lines.start_line) for lines in cited), *(case.earlier.places if case.earlier else ())]
     return tuple(Place(path=path, line=line) for path, line in list(dict.fromkeys(places))[:_BEST_FEW])
-
-
-def _window(place: Place, definitions: Iterable[Definition]) -> Lines:
-    """The innermost definition there, or as much of it around the line as fits."""
-    spans = [
-        (found.start_line, found.end_line) for found in definitions if found.start_line <= place.line <= found.end_line
-    ]
-    start, end = max(spans, default=(max(place.line - _CONTEXT_LINES, 1), place.line + _CONTEXT_LINES))
-    start = max(start, min(place.line - _WINDOW_LINES // 2, end - _WINDOW_LINES + 1))
-    return Lines(path=place.path, start_line=start, end_line=min(end, start + _WINDOW_LINES - 1))
 
 
 def _of_change(changes: Changes, most_parts: int) -> Iterator[Lead]:

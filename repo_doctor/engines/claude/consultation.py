@@ -45,15 +45,8 @@ class Consultation:
             else []
         )
 
-    @property
-    def _may_answer(self) -> bool:
-        """A change that is read in parts is read once."""
-        most = 1 if self._dossier and len(self._dossier.parts) > 1 else self._limits.model_answers
-        return self._is_wanted and self._answers < most
-
     def plan(self, case: Case) -> Plan:
-        # The last round is kept for rejections.
-        if not self._may_answer or len(case.rounds) >= self._limits.rounds - 1:
+        if not self._may_answer(case) or len(case.plans) + 1 >= self._limits.rounds:
             return Plan()
         if not self._dossier and (ahead := plan_for(briefing(case, self.first), case)).steps:
             return ahead
@@ -71,7 +64,7 @@ class Consultation:
 
     def analyze(self, case: Case) -> None:
         """Each answer after the first only adds mended claims, so what was proved stays."""
-        if not self._may_answer:
+        if not self._may_answer(case):
             return
         dossier = self._open(case)
         self._answers += 1
@@ -88,6 +81,13 @@ class Consultation:
         assert self._dossier
         verdict = self._model.ask(roles.REVIEWER, [self._dossier.alone(claim)]).verdict
         self.doubts[claim] = _DOUBTS[verdict]
+
+    def _may_answer(self, case: Case) -> bool:
+        """Again only to mend its own claims, and not when that would mean reading a change in parts again."""
+        if not self._dossier or not self._answers:
+            return self._is_wanted
+        is_rejected = any(self._dossier.is_models(rejection) for rejection in case.rejected)
+        return is_rejected and self._answers < self._limits.model_answers and len(self._dossier.parts) <= 1
 
     def _open(self, case: Case) -> Dossier:
         self._dossier = self._dossier or Dossier(case, self.first, self._local_rounds)

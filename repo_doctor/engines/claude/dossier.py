@@ -6,6 +6,7 @@ from typing import Any
 from repo_doctor.core.case import Analysis, Case, Outcome, Result, Round
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.plan import Step
+from repo_doctor.core.report import Rejection
 from repo_doctor.core.untrusted import shortened
 from repo_doctor.engines.claude.listing import Listing, may_be_sent
 from repo_doctor.engines.local.leads import results_of
@@ -18,6 +19,7 @@ _FIRST_ANSWER_ROOM = 2500
 _ROUND_ROOM = 9000
 _PART_ROOM = 60_000
 _NOTE_ROOM = 300
+_OPENING = 100
 _MOST_CLAIMS = 15
 _MOST_FACTS = 12
 
@@ -29,6 +31,7 @@ class Dossier:
         self.claims: dict[str, Claim] = {}
         """By the id under which each was shown."""
         self.request = _request(case)
+        self._local_openings = {claim.text[:_OPENING] for claim in (*first.claims, *first.suspects)}
         self._opening = [self.request, self._first_answer(first, case.rounds[:local_rounds])]
         self.parts = [self._part(diff, results_of(Read, case)) for diff in diffs]
         """A review's change, in pieces that are each analysed alone."""
@@ -39,6 +42,10 @@ class Dossier:
         self._later += [self._round(turn) for turn in case.rounds[self._rounds :]]
         self._rounds = len(case.rounds)
         return [*self._opening, *self.parts[part : part + 1], *self._later]
+
+    def is_models(self, rejection: Rejection) -> bool:
+        """Compared by the opening, since a rejection shortens its text."""
+        return rejection.text[:_OPENING] not in self._local_openings
 
     def mending(self, standing: Iterable[Claim]) -> str:
         return _joined(
@@ -81,7 +88,7 @@ class Dossier:
                 f"Objection to {found.step_id or 'the plan'} ({found.kind}): {found.reason}"
                 for found in turn.objections[:_MOST_FACTS]
             ),
-            *(f"Rejected, because {found.reason}: {found.text}" for found in turn.rejected),
+            *(f"Rejected, because {found.reason}: {found.text}" for found in turn.rejected if self.is_models(found)),
         )
 
     def _outcome(self, outcome: Outcome, room: int) -> str:

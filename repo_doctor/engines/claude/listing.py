@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.evidence import CUT, Evidence
 from repo_doctor.core.secrets import is_secret_file, redact
 from repo_doctor.core.text import counted
 from repo_doctor.tools.diff import Changes
@@ -48,14 +48,14 @@ class Listing:
         return "\n".join([*rows, f"({counted(left_out, 'more line')} did not fit.)"] if left_out else rows)
 
     def cite(self, path: str, start_line: int, end_line: int, *, old: bool = False) -> Evidence:
-        """Lines that were not listed get no quote, so the reviewer will refuse them."""
+        """Lines that were not listed are quoted as a cut, which the reviewer refuses and no patch matches."""
         numbers = range(start_line, min(max(end_line, start_line) + 1, start_line + _MOST_CITED_LINES))
         files = sorted((file for file in self._listed if file[1] == path), key=lambda file: self._is_old(file) != old)
         for file in files:
             if all(number in self._listed[file] for number in numbers):
                 quote = "\n".join(self._listed[file][number] for number in numbers)
                 return Evidence(path, start_line, numbers[-1], quote, file[0])
-        return Evidence(path, start_line, numbers[-1], "", files[0][0] if files else None)
+        return Evidence(path, start_line, numbers[-1], CUT, files[0][0] if files else None)
 
     def is_changed(self, lines: Evidence) -> bool:
         numbers = range(lines.start_line, lines.end_line + 1)
