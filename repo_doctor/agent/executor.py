@@ -1,5 +1,6 @@
 """Runs the steps of an approved plan, in the order that their dependencies ask for."""
 
+import time
 from graphlib import TopologicalSorter
 
 from repo_doctor.agent.verifier import verify_step
@@ -26,15 +27,16 @@ def execute(plan: Plan, workspace: Workspace) -> tuple[Outcome, ...]:
 
 
 def _run(step: Step, workspace: Workspace, survivable: type[Exception]) -> Outcome:
-    """Tries again while the trouble is of a kind that passes. Code that the user let run is run once."""
+    """A second try is cheap, and a tool cannot always tell whether its trouble will pass."""
     call = tool_named(step.tool).model_validate(step.arguments)
-    for _ in range(1 if call.runs_code else workspace.request.limits.attempts):
+    limits = workspace.request.limits
+    deadline = time.monotonic() + limits.retry_seconds
+    for attempt in range(1, limits.attempts + 1):
         try:
-            outcome = verify_step(step, call.run(workspace))
-        except TransientError as error:
-            outcome = verify_step(step, error)
+            outcome, may_pass = verify_step(step, call.run(workspace)), True
         except survivable as error:
-            return verify_step(step, error)
-        if not outcome.went_wrong:
+            outcome, may_pass = verify_step(step, error), attempt == 1 or isinstance(error, TransientError)
+        # Code that the user let run is run once.
+        if not outcome.went_wrong or not may_pass or call.runs_code or time.monotonic() > deadline:
             break
     return outcome

@@ -21,6 +21,8 @@ class Limits:
     seconds: float = 600.0
     attempts: int = 3
     """How often one step is run while it times out or is cut off."""
+    retry_seconds: float = 150.0
+    """A step that has taken this long is not tried again."""
     model_plans: int = 3
     model_answers: int = 2
     """A second answer mends what the reviewer rejected."""

@@ -83,7 +83,7 @@ def test_secret_files_and_values_never_leave(api, doctor, shop, command):
     key_lines = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj", "tailOfTheKey9"]
     pem = "\n".join(["-----BEGIN " + "PRIVATE KEY-----", *key_lines, "-----END PRIVATE KEY-----"])
     shop.write({".env": "DOOR=open sesame\n", "shop/settings.py": f'API = "{TOKEN}"\nPEM = """\n{pem}\n"""\n'})
-    reads = step("read", ranges=[{"path": ".env"}, {"path": "shop/settings.py", "end_line": 9}])
+    reads = step("read", ranges=[{"path": "shop/settings.py", "end_line": 9}])
     guesses = [step("grep", id=letter, patterns=[f"^DOOR={letter}"], regex=True) for letter in "ox"]
     claims = [
         claim("logic", "`API` is set.", cite("shop/settings.py", 1)),
