@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from repo_doctor.core.evidence import STAGED
-from repo_doctor.repo.compare import LFS_POINTER, not_reviewed
+from repo_doctor.repo.compare import LFS_POINTER, differing, not_reviewed
 from repo_doctor.repo.git import fields
 from repo_doctor.repo.objects import Commit
 from repo_doctor.repo.snapshot import Snapshot, Unreadable
@@ -26,21 +26,32 @@ class SpecialFiles:
     def unmerged(self) -> list[str]:
         return [path for path, entry in self.entries.items() if entry[-1] == "U"]
 
-    def without_artefacts(self, paths: set[str]) -> tuple[set[str], list[str]]:
-        """Those of `paths` that truly differ and can be read, and a warning for each kind of change that cannot."""
+    def changed(self) -> tuple[set[str], list[str]]:
+        """The regular files that truly differ, and a warning for each kind of change that cannot be reviewed."""
+        old, new = self.before.files, self.after.files
+        # On disk git only knows what may have changed, and nothing of untracked files.
+        candidates = self.entries.keys() if self.after.rev else differing(self.before, self.after)
+        paths = {path for path in candidates if old.get(path) != new.get(path)}
         skipped: dict[str | None, set[str]] = defaultdict(set)
         for path, (old_mode, new_mode, *_) in self.entries.items():
             if kind := _KINDS.get(new_mode) or (path not in paths and _KINDS.get(old_mode)):
                 skipped[kind].add(path)
-            elif old_mode != new_mode and path not in paths and path in self.after.files:
+            elif old_mode != new_mode and path not in paths and path in new:
                 skipped["only its mode changed"].add(path)
-        if self.after.rev is None:
-            for path, reason in (*self._filtered(paths), *self._not_checked_out(paths)):
-                skipped[reason].add(path)
-        else:
-            skipped[None] = paths - self.entries.keys()  # `git add --intent-to-add` stages a file that is not committed.
+        for path, reason in () if self.after.rev else self._filtered(paths):
+            skipped[reason].add(path)
         warnings = [not_reviewed(names, reason) for reason, names in skipped.items() if reason]
         return paths.difference(*skipped.values()), warnings
+
+    def earlier_files(self) -> dict[str, str]:
+        """The same as listing the commit, which takes far longer in a large repository."""
+        files = dict(self.after.files)
+        for path, (old_mode, _, old_id, *_) in self.entries.items():
+            if old_mode.startswith("100"):
+                files[path] = old_id
+            else:
+                files.pop(path, None)
+        return files
 
     def _filtered(self, paths: set[str]) -> Iterator[tuple[str, str | None]]:
         """A filter is a program, so it is never run, and the file on disk cannot be compared with git's copy."""
@@ -52,7 +63,10 @@ class SpecialFiles:
         for path, driver in zip(found[::3], found[2::3], strict=True):
             if any(f"filter.{driver}.{program}" in git.settings for program in ("clean", "process")):
                 reason = f"git's {driver} filter rewrites it, so review it with --staged"
-                yield path, None if self._matches_pointer(path) else "it is stored in Git LFS" if driver == "lfs" else reason
+                yield (
+                    path,
+                    None if self._matches_pointer(path) else "it is stored in Git LFS" if driver == "lfs" else reason,
+                )
 
     def _matches_pointer(self, path: str) -> bool:
         try:
@@ -63,12 +77,6 @@ class SpecialFiles:
                 return f"oid sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}" in pointer
         except (OSError, Unreadable):
             return False
-
-    def _not_checked_out(self, paths: set[str]) -> Iterator[tuple[str, None]]:
-        """In a sparse checkout a file may be missing from the disk without having been deleted."""
-        if missing := paths - self.after.files.keys():
-            sparse = {entry[2:] for entry in fields(self.before.git.run("ls-files", "-z", "-t")) if entry[0] == "S"}
-            yield from ((path, None) for path in missing & sparse)
 
 
 def special_files(before: Commit, after: Snapshot) -> SpecialFiles:

@@ -8,7 +8,7 @@ from repo_doctor.core.errors import InputError
 from repo_doctor.core.evidence import STAGED
 from repo_doctor.core.request import ReviewTarget
 from repo_doctor.repo.change import Change
-from repo_doctor.repo.compare import compare, differing
+from repo_doctor.repo.compare import compare
 from repo_doctor.repo.git import Git
 from repo_doctor.repo.repository import Repository
 from repo_doctor.repo.snapshot import Snapshot
@@ -75,7 +75,9 @@ def _between(repository: Repository, commit: str, after: Snapshot, label: str) -
     special = special_files(before, after)
     if special.unmerged and after.rev == STAGED:
         raise InputError(f"{special.unmerged[0]} has an unresolved conflict, so nothing can be committed yet.")
-    paths, warnings = special.without_artefacts(differing(before, after))
+    if after.rev:
+        before.files = special.earlier_files()
+    paths, warnings = special.changed()
     change = compare(before, after, paths, label)
     return replace(change, warnings=(*change.warnings, *warnings))
 

@@ -197,7 +197,7 @@ def test_the_summary_names_callers_and_tests(make_repo, review):
     repo = make_repo({"prices.py": prices, "test_prices.py": test})
     repo.write({"prices.py": prices.replace("return x", "return +x", 1).replace("old", "fresh")})
     assert [claim.text for claim in review(repo).claims] == [
-        "`net` changed. Called by `gross`. Tested through `gross` by `test_gross`.",
-        "`fresh` is new. No call of it was found, not even in a test.",
+        "`net` changed. Called by `gross`. Tests that reach it through `gross`: `test_gross`.",
+        "`fresh` is new. No test or other code calls it by name.",
         "Removed: `old`.",
     ]

@@ -27,6 +27,11 @@ def test_ruff_is_not_run_on_a_project_that_does_not_use_it(make_repo, found):
     assert found(make_repo({"pyproject.toml": "[project]\n"}).write({"a.py": "import os\n"})) == []
 
 
+def test_ruffs_newer_defaults_were_not_chosen_by_the_project(make_repo, found):
+    repo = make_repo({"ruff.toml": "line-length = 100\n"})
+    assert found(repo.write({"a.py": "import os\n\nx = 1\nprint('{}'.format(x))\n"})) == ["warning lint a.py:1"]
+
+
 @needs_go
 def test_gofmt_speaks_only_of_files_that_were_formatted(make_repo, found):
     repo = make_repo({"a.go": "package a\n", "b.go": "package  a\n"})

@@ -1,10 +1,11 @@
 """A few sentences on a change: which definitions changed, who calls them, and which tests reach them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from repo_doctor.analysis.review.definitions import CALLABLE, ChangedDefinition
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.outline import Definition
 from repo_doctor.core.roles import role_of
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index, Located
@@ -29,6 +30,7 @@ class Summary:
         """The `top` edited functions with their callers and tests, then the rest by name."""
         ranked = sorted(changed, key=_importance)
         detailed = [each for each in ranked if _is_traced(each)][:top]
+        self._search(each.definition for each in detailed)
         yield from map(self._traced, detailed)
         for how in ("changed", "added", "removed"):
             if rest := [each for each in ranked if each.how == how and each not in detailed]:
@@ -45,10 +47,10 @@ class Summary:
             text += f" Called by {_listed(users, found.complete)}."
         tests, through, exhausted = self._tests(found)
         if tests:
-            way = f" through {_name(through[0])}" if through else ""
-            text += f" Tested{way} by {_listed(tests, found.complete or bool(through))}."
+            way = f"reach it through {_name(through[0])}" if through else "call it"
+            text += f" Tests that {way}: {_listed(tests, found.complete or bool(through))}."
         elif exhausted:
-            text += " No test calls it or its callers." if users else " No call of it was found, not even in a test."
+            text += " No test calls it or its callers." if users else " No test or other code calls it by name."
         elif found.complete:
             text += " No test calls it directly."
         else:
@@ -66,6 +68,8 @@ class Summary:
             if tests := [site for site in found.sites if role_of(site.path) == "test"]:
                 return _distinct(tests), through, True
             exhausted &= found.complete
+            if found.complete and self._lookups:
+                self._search(site.within for site in found.sites[: self._lookups] if site.within)
             for site in found.sites:
                 if not site.within or site.within.kind not in CALLABLE or not self._lookups or not found.complete:
                     exhausted = False
@@ -74,6 +78,11 @@ class Summary:
                     self._lookups -= 1
                     waiting.append((self._callers(holder), [site]))
         return [], [], exhausted
+
+    def _search(self, definitions: Iterable[Definition]) -> None:
+        """Where the index is partial, one text search then serves all these names."""
+        if len(names := {found.name for found in definitions}) > 1:
+            self._index.files_mentioning(*names)
 
     def _callers(self, target: Located) -> Callers:
         return self._index.service(Resolver).callers(target, _MOST_FILES)

@@ -7,6 +7,7 @@ import posixpath
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from repo_doctor.analysis.review.lint.remarks import Remark, new_remarks
@@ -25,6 +26,7 @@ _OPTIONS = (
     "--exit-zero",
     "--output-format=json",
 )
+_FIRST_DEFAULTS = ("E4", "E7", "E9", *(f"F{digit}" for digit in range(4, 10)))
 _PATHS_A_RUN = 200
 
 
@@ -37,6 +39,7 @@ def ruff_remarks(change: Change, files: list[FileChange], root: Path) -> Iterato
     for config, group in governed.items():
         with _ruff(rules, config, root) as ruff:
             now = list(ruff.remarks(change.after, [file.path for file in group]))
+            now = [remark for remark in now if remark.message.startswith(_chosen(rules.text(config)))]
             flagged = {remark.path for remark in now}
             old_paths = [file.old_path for file in group if file.old_path and file.path in flagged]
             yield from new_remarks(change, ruff.remarks(change.before, old_paths), now)
@@ -50,6 +53,18 @@ def _config_for(snapshot: Snapshot, path: str) -> str | None:
             if config in snapshot.files and (name != "pyproject.toml" or "[tool.ruff" in snapshot.text(config)):
                 return config
     return None
+
+
+@cache
+def _chosen(settings_text: str) -> tuple[str, ...]:
+    """The starts of the codes that the project asked for. Ruff's defaults grow with its version, so they are not."""
+    import tomllib
+
+    document = tomllib.loads(settings_text)
+    settings = document.get("tool", {}).get("ruff", document)
+    settings |= settings.get("lint", {})
+    added = settings.get("extend-select", [])
+    return ("",) if {"select", "extend"} & settings.keys() or "ALL" in added else (*_FIRST_DEFAULTS, *added)
 
 
 class _Ruff:
