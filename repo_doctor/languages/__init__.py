@@ -32,6 +32,7 @@ _LANGUAGES = {
     "c": ("c.C", "c h", ""),
     "cpp": ("cpp.Cpp", "cpp cc cxx c++ hpp hh hxx h++ ipp tpp tcc inl", ""),
 }
+NAMES = tuple(_LANGUAGES)
 _BY_ENDING = {ending: name for name, (_, endings, _) in _LANGUAGES.items() for ending in endings.split()}
 _BY_INTERPRETER = {program: name for name, (_, _, programs) in _LANGUAGES.items() for program in programs.split()}
 _RUBY_FILES = ("Rakefile", "Gemfile")

@@ -1,5 +1,6 @@
 """Keeps track of what holds each place in a file, while its nodes are visited in source order."""
 
+import sys
 from typing import NamedTuple
 
 from repo_doctor.core.outline import TOP_LEVEL
@@ -25,7 +26,7 @@ class Context(NamedTuple):
 class Contexts(Signatures):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.context = Context(len(source) + 1)
+        self.context = Context(sys.maxsize)
         self._outer: list[Context] = []
         self.scope_changes = [(0, TOP_LEVEL)]
         """Each byte at which the scope changes, in order, and the scope from there on."""

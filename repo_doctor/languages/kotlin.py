@@ -18,6 +18,8 @@ _MISREAD = tuple(
         # After an annotation, the grammar takes these modifiers for variables and loses the declaration.
         rb"\b(actual|expect|(?:data|inner|value|annotation)(?= (?:class|object) ))(?= (?!as |in |is |to )[a-z]+[ (])",
         rb"\n((?:@[\w.]{1,80}+(?:\([^\n]{0,200}\))?\s{1,20}+){1,8}+) {0,20}enum class ",
+        # An annotated getter or setter on its own line loses the whole class.
+        rb"\s(@\w{1,80}+(?:\([^\n()]{0,200}+\))?)\s{1,40}+[gs]et\(",
         # It takes `find<T>(x)` for two comparisons.
         rb"\w(<[A-Z][\w.,?* <>]{0,120}>)\(",
     )
@@ -70,7 +72,8 @@ class Kotlin(Reader):
     def screened(source: bytes) -> bytes:
         for pattern in _MISREAD:
             source = blanked(pattern, source)
-        return source
+        # The grammar's scanner loops for ever on an annotation that no line break follows.
+        return source if source.endswith(b"\n") else source + b"\n"
 
     def on_import(self, node: Node) -> None:
         if path := first_of_type(node, "qualified_identifier"):

@@ -26,8 +26,12 @@ _IN_STATEMENT = re.compile(rb"\b(?:if|for|while|return)\b|&&|\|\||[=!<>]=|= *\(|
 _AFTER_FIELD = re.compile(rb"[\w>*&] [*&]?[a-z]\w{0,80}+\s{1,40}+(%b\((?!void\))[a-z]\w{0,80}\));" % _MACRO)
 # BEGIN_DECLARATIONS on a line of its own, unless it is the result type of a function on the next
 _ALONE = re.compile(rb"\n {0,40}+(\t{0,8}%b)(?= {0,200}\n(?!\s{0,80}+(?:[^\w\s}]|\w{1,80}+ ?\()))" % _MACRO)
+# DECLARE_LIST(item) in the margin, with no semicolon or body
+_EXPANSION = re.compile(rb"\n(%b%b)(?= {0,200}\n(?!\s{0,80}+(?:[^\w\s}]|[a-z]\w{0,80}+ ?\()))" % (_MACRO, _ARGUMENTS))
+# LIST_OF(item) *items
+_IN_TYPE = re.compile(rb"[A-Z]{2}(\([\w *]{1,80}+\))(?= \*{0,2}[a-z]\w{0,80}+[(;,)])")
 # static EXPORT int CALL name(
-_HEAD = re.compile(rb"\n[ \t]{0,8}+((?:\w{1,80}+[ *&]{1,4}+){2,7})[\w:~]{1,120}+ ?[(=;]")
+_HEAD = re.compile(rb"\n[ \t]{0,8}+((?:\w{1,80}+[\s*&]{1,32}+){2,7})[\w:~]{1,120}+[ \t]{0,32}+[(=;]")
 _WORD = re.compile(rb"\w+")
 _IS_MACRO = re.compile(_MACRO)
 _QUALIFIERS = re.compile(rb"static|extern|inline|const|constexpr|volatile|struct|class|enum|union|virtual|friend")
@@ -50,6 +54,8 @@ def without_preprocessing(source: bytes) -> bytes:
         code[start:end] = (b" " if source[start] in b"/#" else b'"') * (end - start)
         if (directive := found[1] or b"") == b"define":
             text[start:end] = blanked(_CLOSED_COMMENT, found[0])
+            if _before(code, start).rstrip().endswith(b","):
+                blank(text, start, end)
         elif directive.startswith((b"if", b"el", b"endif")):
             conditionals.append(found)
     _blank_conditionals(conditionals, code, text)
@@ -81,12 +87,12 @@ def _blank_conditionals(directives: list[re.Match[bytes]], code: bytearray, text
 
 def _attribute_macros(code: bytearray) -> list[tuple[int, int]]:
     """Where macros stand for attributes, or for nothing. `code` has no comments, strings or directives."""
-    spans = [found.span(1) for pattern in (_IN_CLASS_HEAD, _AFTER_FIELD) for found in pattern.finditer(code)]
+    spans = [found.span(1) for pattern in (_IN_CLASS_HEAD, _AFTER_FIELD, _IN_TYPE) for found in pattern.finditer(code)]
     for found in _AFTER_PARAMETERS.finditer(code):
         if not _IN_STATEMENT.search(_before(code, found.start()).rpartition(b"\n")[2]):
             spans.append(found.span(1))
     last_alone = 0
-    for found in _ALONE.finditer(code):
+    for found in sorted((*_ALONE.finditer(code), *_EXPANSION.finditer(code)), key=lambda found: found.start()):
         before = _before(code, found.start(), last_alone).rstrip()
         if before[-1:] in b";{}":
             spans.append(found.span(1))

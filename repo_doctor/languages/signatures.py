@@ -17,7 +17,7 @@ _LONGEST_HEADING = 100
 
 def _before(node: Node, position: int) -> list[Node]:
     """The children that end before a byte, with lists of modifiers opened."""
-    found = []
+    found: list[Node] = []
     cursor = node.walk()
     moved = cursor.goto_first_child()
     while moved and (child := cursor.node) and child.end_byte <= position and len(found) < _LONGEST_HEADING:

@@ -33,3 +33,16 @@ a header that holds C++:
     class Cart { int size(); };
   language: cpp
   definitions: [class Cart, method Cart.size]
+macros in types and lists:
+  source: |
+    enum mode {
+      FAST,
+    #define FAST FAST
+      SLOW
+    };
+    DECLARE_LIST(item)
+    DECLARE_LIST(other, 2)
+    API void CALL
+    clear(LIST_OF(item) *items);
+  broken: false
+  definitions: [class mode, field mode.FAST, field mode.SLOW, function clear]

@@ -32,3 +32,12 @@ what the grammar misreads:
     }
   definitions: [class Point, class Colour, function run]
   calls: [find in run]
+an annotated getter:
+  source: |
+    class Bytes {
+        val size
+            @JvmName("size")
+            get() = count()
+    }
+  broken: false
+  calls: [count in Bytes.size]
