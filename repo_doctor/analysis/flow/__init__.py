@@ -19,6 +19,7 @@ __all__ = ["Cause", "causes_of"]
 
 _SURE = 0.78
 _LIKELY = 0.5
+_WORTH_A_LOOK = 0.15
 _CLOSE_RIVAL = 0.85
 
 
@@ -37,8 +38,9 @@ def causes_of(
     symptom = symptom_of(crash.type, crash.message)
     if crash.failure.static or symptom.kind == "spelling":
         return ()
-    program = Program(index, crash.sites, nearby=nearby)
+    program = Program(index, crash, nearby=nearby)
     found = ranked(program, search(Scene(program, crash, symptom)), changed or {})
+    found = [(score, finding) for score, finding in found if score >= _WORTH_A_LOOK]
     rival = found[1][0] if len(found) > 1 else 0.0
     causes = []
     for rank, (score, finding) in enumerate(found[:top]):

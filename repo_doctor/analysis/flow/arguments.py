@@ -39,7 +39,9 @@ def from_parameter(program: Program, trail: Trail, binding: Binding) -> Iterator
             yield from _from_call(outside, use, binding, position)
         else:
             yield from from_callback(program, outside, use, position)
-    if not uses:
+    if not uses and program.is_called_from_outside(function):
+        yield trail.to(binding.name, "outside", binding.name)
+    elif not uses:
         yield from from_callback(program, unpacked, function, position)
     if not uses or binding.path:
         yield from (trail.to(default, "default", binding.name, 0.7) for default in binding.defaults)

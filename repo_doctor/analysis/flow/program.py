@@ -1,7 +1,8 @@
 """The code around a crash as terms, read within fixed bounds."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
@@ -17,7 +18,7 @@ from repo_doctor.analysis.flow.reading import (
     owner_of,
 )
 from repo_doctor.analysis.flow.spelling import related
-from repo_doctor.analysis.frames import Site
+from repo_doctor.analysis.frames import Crash, Site
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
@@ -26,10 +27,11 @@ from repo_doctor.languages.values import Source, Term
 
 Made = TypeVar("Made")
 
-_MOST_PARSED_CHARS = 450_000
+_MOST_EFFORT = 7000
+_MOST_CHARS_A_NAME = 70_000
 _MOST_NEIGHBOURS = 150
-_MOST_NEIGHBOUR_CHARS = 1_200_000
-_MOST_FILES_A_NAME = 10
+_MOST_NEIGHBOUR_CHARS = 700_000
+_MOST_FILES_A_NAME = 16
 _MOST_NAMESAKES = 4
 _MOST_FRAMES = 25
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c", "kotlin": "java"}
@@ -43,28 +45,32 @@ class Likely(NamedTuple):
 class Program:
     """Names are resolved anywhere in the repository. Searches by name keep to the files nearest the crash."""
 
-    def __init__(self, index: Index, sites: Sequence[Site], *, nearby: bool) -> None:
+    def __init__(self, index: Index, crash: Crash, *, nearby: bool) -> None:
         self.index = index
-        self.sites = list({(site.path, site.line): site for site in sites}.values())[:_MOST_FRAMES]
+        self.crash = crash
+        self.sites = list({(site.path, site.line): site for site in crash.sites}.values())[:_MOST_FRAMES]
         self._resolver = index.service(Resolver)
         self._nearby = nearby
         self._sources: dict[str, Source | None] = {}
-        self._allowance = _MOST_PARSED_CHARS
+        self.effort = 0
         self._mentions: dict[str, list[Term]] = {}
+        self._lineages: dict[Term, list[Term]] = {}
         self._made: dict[object, object] = {}
         self._callees: dict[Term, list[Likely]] = {}
 
     def source(self, path: str) -> Source | None:
-        """`None` for a file that cannot be parsed, and for all once enough have been."""
-        if path not in self._sources and self._allowance > 0:
+        """`None` for a file that cannot be parsed, and for all once enough work has been done."""
+        if path not in self._sources and not self.is_spent:
             self._sources[path] = None
             if (language := self.index.language(path)) and (text := self.text(path)):
-                self._allowance -= len(text)
-                try:
+                with suppress(ToolError):
                     self._sources[path] = Source(path, language, text)
-                except ToolError:
-                    return None
         return self._sources.get(path)
+
+    @property
+    def is_spent(self) -> bool:
+        """Work is counted, not timed, so that a busy machine gives the same answer."""
+        return self.effort + sum(source.effort for source in self._sources.values() if source) > _MOST_EFFORT
 
     def text(self, path: str) -> str:
         try:
@@ -82,17 +88,21 @@ class Program:
         return any(site.path == term.source.path and site.line in lines for site in self.sites)
 
     def mentions(self, name: str) -> list[Term]:
+        """A name that is all over the code says little, so it is sought only in the files that are already open."""
         if name not in self._mentions:
             word = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
-            paths = [path for path, text in self._neighbours.items() if name in text and word.search(text)]
-            sources = map(self.source, paths[:_MOST_FILES_A_NAME] if name else ())
+            texts = {path: text for path, text in self._neighbours.items() if name in text and word.search(text)}
+            is_common = sum(len(text) for path, text in texts.items() if path not in self._sources) > _MOST_CHARS_A_NAME
+            paths = [path for path in texts if name and (path in self._sources or not is_common)]
+            sources = (self.source(path) for path in paths[:_MOST_FILES_A_NAME] if not self.is_spent)
             self._mentions[name] = [term for source in sources if source for term in source.mentions(name)]
+            self.effort += sum(map(len, self._neighbours.values())) // 20_000
         return self._mentions[name]
 
     def words_like(self, name: str) -> set[str]:
         """The words of the nearest files that start as this one does, and are about as long."""
         alike = re.compile(rf"\b{re.escape(name[:1])}\w{{{max(len(name) - 3, 1)},{len(name) + 1}}}\b")
-        return set(alike.findall("\n".join(self._neighbours.values())[:_MOST_PARSED_CHARS]))
+        return set(alike.findall("\n".join(self._neighbours.values())[: 3 * _MOST_CHARS_A_NAME]))
 
     def remembered(self, make: Callable[["Program"], Made]) -> Made:
         if make not in self._made:
@@ -127,13 +137,15 @@ class Program:
     def lineage(self, owner: Term) -> list[Term]:
         """A class, its other parts where a language lets it be split, and its bases."""
         is_split = owner.source.language in ("go", "rust", "c", "cpp")
+        if owner in self._lineages:
+            return self._lineages[owner]
         found = [owner, *(self.classes(owner.name) if is_split else ())]
         definition = self.index.enclosing(owner.source.path, owner.line)
         if definition and definition.name == owner.name and definition.bases:
             bases = self._resolver.ancestors(Located(owner.source.path, definition))[:_MOST_NAMESAKES]
             named = [term for base in bases for term in self._terms_of(base)]
             found += named or [term for base in definition.bases for term in self.classes(base.rpartition(".")[2])]
-        return list(dict.fromkeys(found))
+        return self._lineages.setdefault(owner, list(dict.fromkeys(found)))
 
     def callees(self, call: Term) -> list[Likely]:
         """The functions or classes of the repository that a call may reach."""
@@ -153,6 +165,8 @@ class Program:
         name = called_name(function)
         if traced := list(self._traced_callers(function, name)):
             return traced
+        if self.is_called_from_outside(function):
+            return []
         uses = [term for term in self.mentions(name) if is_use(term)]
         if is_constructor(function):
             uses += [term for term in function.source.mentions("Self") if term.kind == "call"]
@@ -160,7 +174,14 @@ class Program:
         found = [Likely(use, 0.8) for use in uses if use.kind != "call"]
         for use in [use for use in uses if use.kind == "call"][: 3 * _MOST_NAMESAKES]:
             found += [Likely(use, odds) for term, odds in self.callees(use) if term in targets]
-        return [Likely(use, odds * (1 if len(found) == 1 else 0.85)) for use, odds in found]
+        return [Likely(use, odds / len(found) ** 0.2) for use, odds in found]
+
+    def is_called_from_outside(self, function: Term) -> bool:
+        """Whether the trace shows code of another project calling it."""
+        site, frames = self.crash.sites[-1], self.crash.failure.frames
+        is_outermost = site.path == function.source.path and site.line in function.lines and site.frame in frames
+        beyond = frames[frames.index(site.frame) + 1 :] if is_outermost else ()
+        return any(f"{called_name(function)}(" in frame.source for frame in beyond[:1])
 
     def _traced_callers(self, function: Term, name: str) -> Iterator[Likely]:
         for position, site in enumerate(self.sites):

@@ -13,10 +13,11 @@ from repo_doctor.analysis.flow.trail import PLAIN, Finding
 from repo_doctor.core.roles import role_of
 from repo_doctor.languages.values import Term
 
-_MOST_STEPS = 400
+_EFFORT_A_STEP = 12
 _DEEPEST_PATH = 5
-_LEAST_WEIGHT = 0.2
+_LEAST_WEIGHT = 0.3
 _DECAY = 0.992
+_FEW_WAYS = 3
 _INPUT = 0.45
 _IN_TEST = 0.3
 _AT_CRASH = 0.8
@@ -30,16 +31,19 @@ def search(start: Scene) -> Iterator[Finding]:
     pending = [(-trail.weight, next(order), trail) for trail in start.starts()]
     heapq.heapify(pending)
     seen: set[object] = set()
-    while pending and len(seen) < _MOST_STEPS:
+    while pending and not start.program.is_spent:
         trail = heapq.heappop(pending)[2]
         keys = tuple(each.key for each in trail.path)
         state = (trail.term, trail.link, trail.symptom, keys, trail.entered[-1:])
         if state in seen or trail.weight < _LEAST_WEIGHT or len(keys) > _DEEPEST_PATH:
             continue
         seen.add(state)
+        start.program.effort += _EFFORT_A_STEP
         yield from findings_at(start.program, trail)
-        for found in steps_back(start.program, trail):
-            heapq.heappush(pending, (-found.weight, next(order), found.scaled(_DECAY)))
+        ways = steps_back(start.program, trail)
+        odds = _DECAY * min(1.0, (_FEW_WAYS / max(len(ways), 1)) ** 0.3)
+        for found in ways:
+            heapq.heappush(pending, (-found.weight * odds, next(order), found.scaled(odds)))
 
 
 def ranked(

@@ -35,8 +35,9 @@ class Scene:
         self.header = next((term for term in touching if term.kind == "function" and term.line == line), None)
 
     def starts(self) -> list[Trail]:
-        found = list(self._from_failure()) or list(_STARTS.get(self.symptom.kind, Scene._operands)(self))
-        found = found or list(self._operands())
+        found = list(self._from_failure())
+        if not found and not self.of_kind("raise"):
+            found = list(_STARTS.get(self.symptom.kind, Scene._operands)(self)) or list(self._operands())
         if found or len(self.crash.sites) < 2 or self.symptom.kind == "recursion":
             return found
         # Nothing is computed here, as in a generated method, so its caller gave it the value.

@@ -18,7 +18,7 @@ _MOST_ELEMENTS = 8
 
 
 def steps_back(program: Program, trail: Trail) -> list[Trail]:
-    if trail.link == "omitted":
+    if trail.link in ("omitted", "outside"):
         return []
     if trail.link == "by name":
         return list(variables.from_namesakes(program, trail, is_lost=trail.term is not trail.path[0].read))

@@ -43,7 +43,7 @@ class Symptom(NamedTuple):
         found = [text for groups in re.findall(_QUOTED, self.message) for text in groups if text]
         tail = self.message.rpartition(": ")[2].strip() if ": " in self.message else ""
         found += re.findall(r"enum constant \S*\.(\w+)", self.message)
-        return [*found, tail] if tail and " " not in tail and not found else found
+        return [*found, tail] if len(tail) > 2 and " " not in tail and not found else found
 
     def shows(self, value: str) -> bool:
         """Whether the message holds this value whole."""

@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from repo_doctor.analysis.flow.symptom import Symptom
 from repo_doctor.languages.values import Term
 
-Link = Literal["part", "assigned", "passed", "default", "returned", "stored", "looped", "omitted", "ended", "by name"]
+Link = Literal[
+    "part", "assigned", "passed", "default", "returned", "stored", "looped", "omitted", "outside", "ended", "by name"
+]
 
 
 class Selector(NamedTuple):

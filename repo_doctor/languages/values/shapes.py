@@ -100,6 +100,9 @@ def shape_of(notation: str) -> Shape:
 
 
 def pick(node: Node, path: str) -> list[Node]:
+    if path.isidentifier():
+        child = node.child_by_field_name(path)
+        return [child] if child else []
     for alternative in path.split("|"):
         found = [node]
         for step in alternative.split("/"):

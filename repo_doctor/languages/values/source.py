@@ -1,7 +1,7 @@
 """Lowers one file's syntax tree to terms, by its language's shapes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from itertools import islice
@@ -23,8 +23,11 @@ _RESERVED: dict[str, Kind] = {
 _INTERPOLATIONS = ("interpolation", "template_substitution", "variable_name", "member_access_expression")
 _QUOTED = re.compile(r"""[A-Za-z@$]{0,3}#*("{3}|'{3}|["'`])(.*)\1#*""", re.DOTALL)
 _LONGEST_TEXT = 2000
+_BYTES_A_TERM = 120
 _MOST_WRAPPERS = 30
-_MOST_MENTIONS = 120
+_MOST_MENTIONS = 80
+_MOST_ON_A_LINE = 400
+_MOST_PUNCTUATION = 2
 
 
 @cache
@@ -40,20 +43,42 @@ class Source:
         self.language = language
         self.dialect, self._shapes = _dialect(language)
         self._bytes = text.encode(errors="replace")
+        self.effort = len(self._bytes) // _BYTES_A_TERM
+        """The work done so far, in units of about what one term costs to lower."""
+        self._at_line: dict[int, list[Term]] = {}
+        self._mentions: dict[tuple[str, Term], list[Term]] = {}
         top = languages.parse(language, self.dialect.prepare(text)).root_node
         self.root = self.term(top, "block", parts=lambda: parts(top))
 
     def at_line(self, line: int) -> list[Term]:
         """The terms that touch a line, outermost first."""
-        return list(self.root.walk(lambda term: line in term.lines))[1:]
+        if line not in self._at_line:
+            found = [self.root]
+            for term in islice(found, _MOST_ON_A_LINE):
+                found += term.parts_where(lambda node: node.start_point[0] < line <= node.end_point[0] + 1)
+            self._at_line[line] = [term for term in found[1:_MOST_ON_A_LINE] if term]
+        return self._at_line[line]
 
     def mentions(self, name: str, within: Term | None = None) -> list[Term]:
         """The terms with this name: variables, members, calls, definitions, and text such as a key."""
         within = within or self.root
-        word = re.escape(name.encode(errors="replace"))
-        matches = re.compile(rb"%b(?<!\w%b)(?!\w)" % (word, word)).finditer(self._bytes, within.start, within.end)
-        found = (_named_at(within, match.start(), name) for match in islice(matches, _MOST_MENTIONS))
-        return list(dict.fromkeys(filter(None, found)))
+        if (name, within) not in self._mentions:
+            offsets = islice(self._offsets(name.encode(errors="replace"), within), _MOST_MENTIONS)
+            found = (_named_at(within, offset, name) for offset in offsets)
+            self._mentions[name, within] = list(dict.fromkeys(filter(None, found)))
+            self.effort += 1
+        return self._mentions[name, within]
+
+    def _offsets(self, word: bytes, within: Term) -> Iterator[int]:
+        """Where a whole word stands, outside comments and prose."""
+        start = self._bytes.find(word, within.start, within.end) if word else -1
+        while start >= 0:
+            end = start + len(word)
+            token = self.root.node.descendant_for_byte_range(start, end)
+            if token and token.end_byte - token.start_byte <= len(word) + _MOST_PUNCTUATION:
+                self.effort += 1
+                yield start
+            start = self._bytes.find(word, end, within.end)
 
     def text_of(self, node: Node) -> str:
         return self._bytes[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_TEXT)].decode(
@@ -64,6 +89,7 @@ class Source:
         return Term(self, node, kind, name, parts)
 
     def lower(self, node: Node) -> Term:
+        self.effort += 1
         for _ in range(_MOST_WRAPPERS):
             if (special := self.dialect.special.get(node.type)) and (term := special(self, node)) is not None:
                 return term

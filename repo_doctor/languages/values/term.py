@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from tree_sitter import Node
 
@@ -53,7 +53,19 @@ _DEEPEST = 200
 class Term:
     """Parts are lowered when first read, so a large file costs only the paths that are walked."""
 
-    __slots__ = ("_parts", "anchor", "kind", "name", "node", "parent", "source", "unlowered")
+    __slots__ = (
+        "_is_lowered",
+        "_parts",
+        "anchor",
+        "end",
+        "kind",
+        "name",
+        "node",
+        "parent",
+        "source",
+        "start",
+        "unlowered",
+    )
 
     def __init__(
         self, source: Source, node: Node, kind: Kind, name: str = "", parts: Callable[[], Parts] = tuple
@@ -66,7 +78,9 @@ class Term:
         self.name = name
         self.parent: Term | None = None
         self.unlowered = parts
-        self._parts: list[Term] | None = None
+        self.start, self.end = node.byte_range
+        self._parts: list[Node | Term | None] | None = None
+        self._is_lowered = False
 
     def __bool__(self) -> bool:
         return self.kind != "absent"
@@ -76,13 +90,17 @@ class Term:
 
     @property
     def parts(self) -> list[Term]:
-        if self._parts is None:
-            self._parts = [self._adopted(part) for part in self.unlowered()]
-        return self._parts
+        if not self._is_lowered:
+            self._parts = [self.part(position) for position in range(len(self._slots()))]
+            self._is_lowered = True
+        return cast("list[Term]", self._parts)
 
     def part(self, position: int) -> Term:
-        parts = self.parts
-        return parts[position] if -len(parts) <= position < len(parts) else self._adopted(None)
+        slots = self._slots()
+        if not -len(slots) <= position < len(slots):
+            return self._adopted(None)
+        slots[position] = found = self._adopted(slots[position])
+        return found
 
     @property
     def first(self) -> Term:
@@ -104,14 +122,6 @@ class Term:
     @property
     def lines(self) -> range:
         return range(self.node.start_point[0] + 1, self.node.end_point[0] + 2)
-
-    @property
-    def start(self) -> int:
-        return self.node.start_byte
-
-    @property
-    def end(self) -> int:
-        return self.node.end_byte
 
     @property
     def text(self) -> str:
@@ -142,11 +152,21 @@ class Term:
     def innermost(self, offset: int) -> Term:
         term = self
         for _ in range(_DEEPEST):
-            holders = [part for part in term.parts if part and part.start <= offset < part.end]
+            holders = term.parts_where(lambda node: node.start_byte <= offset < node.end_byte)
             if not holders:
                 break
             term = holders[-1]
         return term
+
+    def parts_where(self, fits: Callable[[Node], bool]) -> list[Term]:
+        """Lowers only those."""
+        slots = enumerate(self._slots())
+        return [self.part(at) for at, part in slots if part and fits(part.node if isinstance(part, Term) else part)]
+
+    def _slots(self) -> list[Node | Term | None]:
+        if self._parts is None:
+            self._parts = list(self.unlowered())
+        return self._parts
 
     def _adopted(self, part: Node | Term | None) -> Term:
         if part is None:

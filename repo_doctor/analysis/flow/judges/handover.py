@@ -20,6 +20,10 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         if trail.symptom.kind == "null":
             yield Finding(trail, MAKES, f"this call of {named(term.name)} passes no `{into.name}`", term, (into,))
         return
+    if trail.link == "outside" and into:
+        text = f"{named(into.name)} is passed to {doer(into)} by code outside this repository"
+        yield Finding(trail, CAN_MAKE, text, into)
+        return
     if trail.link == "passed" and into:
         yield from _misplaced(trail, into)
     if trail.link == "assigned" and into:

@@ -61,8 +61,15 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from misspelling(program, trail, present[spelling], spelling)
     elif symptom.kind in ("null", "missing", "zero", "empty"):
         is_whole = all(each.kind != "spread" for each in record.parts) and (present or is_typed)
-        what = f"builds {named(record.name)} without" if is_typed else "builds this without"
-        strength = COMPUTES if not is_whole else MAKES if is_typed else CAN_MAKE
+        built = (
+            named(record.name)
+            if is_typed
+            else code(trail.into, "this")
+            if trail.link == "assigned" and trail.into and trail.into.line == record.line
+            else "this"
+        )
+        what = f"builds {built} without"
+        strength = COMPUTES * 0.8 if not is_whole else MAKES if is_typed else CAN_MAKE
         yield Finding(trail, strength, f"{doer(record)} {what} {_key_in_words(trail)}", record, (read,))
 
 

@@ -8,7 +8,7 @@ from repo_doctor.analysis.flow.bindings import binding_of, write_through
 from repo_doctor.analysis.flow.phrases import code, doer
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import label, parameters
-from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
 from repo_doctor.analysis.flow.variables import field_mentions, local_mentions
 from repo_doctor.languages.values import Term
 
@@ -31,8 +31,9 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
                 )
                 text = f"{doer(call)} changes {code(mention)}, which must not happen during a loop over it"
                 yield Finding(trail, PLAIN if is_in_loop else SHAPES, text, call)
-            elif call and is_removal and not call.holds(term):
-                yield Finding(trail, SHAPES * 0.9, f"{doer(call)} takes entries out of {code(mention)}", call)
+            elif call and is_removal and not call.holds(term) and call.second.kind != "text":
+                strength = COMPUTES if call.rest else SHAPES
+                yield Finding(trail, strength, f"{doer(call)} takes entries out of {code(mention)}", call)
 
 
 def _aliases(program: Program, term: Term) -> list[Term]:

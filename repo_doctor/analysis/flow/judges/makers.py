@@ -19,7 +19,9 @@ _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", ".", "<<", ">>", "+=", "-=",
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term = trail.term
-    if trail.link in ("stored", "omitted", "by name") or (trail.path and not _is_range(term) and not _is_split(trail)):
+    if trail.link in ("stored", "omitted", "outside", "by name") or (
+        trail.path and not _is_range(term) and not _is_split(trail)
+    ):
         return
     if term.kind == "call" and any(odds > 0.5 and each.kind == "function" for each, odds in program.callees(term)):
         return
@@ -195,6 +197,8 @@ def _quoted(trail: Trail) -> Verdict:
     if term.kind not in ("text", "number", "template"):
         return None
     value = term.name
+    if term.inside("raise") or not any(map(str.isalnum, value)):
+        return 0, ""
     if symptom.keys and term.kind == "text":
         if value in symptom.keys:
             return 0, ""
@@ -211,10 +215,12 @@ def _quoted(trail: Trail) -> Verdict:
     is_setting = (
         function is None
         or arrival.link == "default"
-        or (arrival is not trail and term.parent and term.parent.kind == "operation")
+        or (arrival is not trail and term.parent and term.parent.name in ("or", "||", "??", "?:"))
     )
+    if term.kind == "number" and term.parent and term.parent.kind in ("index", "operation") and not is_setting:
+        return 0, ""
     is_telling = is_setting and term.kind != "number"
-    return (SHAPES if is_telling else COMPUTES if is_setting else COMPUTES * 0.8) * (0.8 if symptom.quotes else 1), ""
+    return (SHAPES if is_telling else COMPUTES if is_setting else COMPUTES * 0.7) * (0.7 if symptom.quotes else 1), ""
 
 
 def _computed(trail: Trail) -> Verdict:
@@ -222,7 +228,7 @@ def _computed(trail: Trail) -> Verdict:
     term, symptom = trail.term, trail.symptom
     if symptom.kind in ("null", "released", "frozen", "modified") or trail.previous is None:
         return None
-    if term.kind in ("operation", "assign") and term.name in _ARITHMETIC:
+    if term.kind in ("operation", "assign") and term.name in _ARITHMETIC and term.second:
         return COMPUTES * (0.6 if symptom.kind == "zero" else 1.2), ""
     if term.kind in ("index", "member") and symptom.kind in ("value", "type") and (into := _destination(trail)):
         is_renamed = into.kind != "function" and not related(label(term), label(into) or into.first.name)
