@@ -10,7 +10,7 @@ from repo_doctor.formats.parts.layout import Problem, Section
 from repo_doctor.formats.parts.styled import Line, Span, drawn, sentence, source, wrapped
 
 _MOST_LINES = 6
-_MOST_QUOTED_PLACES = 4
+_MOST_QUOTED_PLACES = 3
 _MOST_NAMED_PLACES = 3
 _COLOURS = {"error": "red", "warning": "yellow", "crash": "red", "cause": "yellow"}
 _CITATION_COLOURS = {"holds": "green", "exists": "dim", "moved": "yellow", "changed": "red", "never_existed": "red"}
@@ -63,10 +63,11 @@ class _Page:
             yield from self._wrap(self._says(finding), "  ")
         yield from self._source(first)
         others = [item for item in others if not _shown_elsewhere(item, finding, problem)]
-        for number, item in enumerate(others, 2):
+        for item in others[:_MOST_QUOTED_PLACES]:
             yield [Span("  "), *self._where(item)]
-            if number <= _MOST_QUOTED_PLACES:
-                yield from self._source(item)
+            yield from self._source(item)
+        if rest := others[_MOST_QUOTED_PLACES:]:
+            yield from self._wrap([Span("and ", "dim"), *self._places(rest, "blue")], "  ", "      ")
         if finding.patch:
             yield [Span("  Suggested fix (not applied):", "bold")]
             for line in finding.patch.rstrip("\n").split("\n"):
@@ -77,11 +78,17 @@ class _Page:
         if self._report.task == "review" and finding.kind == "summary":
             del places[1:]  # The sentence names the callers.
         spans = [*self._says(finding), Span(" ")]
-        for item in places[:_MOST_NAMED_PLACES]:
-            spans += [Span(" "), self._place(item, "dim")]
+        spans += [Span(" "), *self._places(places[:_MOST_NAMED_PLACES])]
         if len(places) > _MOST_NAMED_PLACES:
             spans.append(Span(f" +{len(places) - _MOST_NAMED_PLACES} more", "dim"))
         return self._wrap(spans, marker)
+
+    def _places(self, places: Sequence[Evidence], style: str = "dim") -> Iterator[Span]:
+        """Each file is named once: `a.py:3, 8  b.py:5`."""
+        for number, path in enumerate(dict.fromkeys(item.path for item in places)):
+            first, *others = (item for item in places if item.path == path)
+            yield from (Span("  " * bool(number)), self._place(first, style))
+            yield from (Span(f", {item.start_line}", style) for item in others)
 
     def _calls(self, findings: Sequence[Finding]) -> Iterator[Line]:
         nodes = list(layout.call_tree(findings))
