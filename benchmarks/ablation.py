@@ -111,7 +111,7 @@ def main() -> int:
                     for seed in range(arguments.seeds):
                         total.update(_trial(request, expected, SETUPS[name], f"{seed} {number}", arguments.lasting))
     print(
-        "| Stages | Runs | Answers kept | Lies told | False claims shown | Bad steps run | Runs that died |\n|---|"
+        "| Stages | Runs | Answers kept | Lies told | False claims shown | Bad steps run | Runs ended by an error |\n|---|"
         + "--:|" * 6
     )
     for name, total in totals.items():
