@@ -4,6 +4,7 @@ from repo_doctor.traces import events, fields
 from repo_doctor.traces.formats import formats_for
 from repo_doctor.traces.trace import Failure
 from repo_doctor.traces.unwrap.escapes import plain
+from repo_doctor.traces.unwrap.noise import near_locations
 from repo_doctor.traces.unwrap.prefixes import without_prefixes
 from repo_doctor.traces.unwrap.records import opened
 from repo_doctor.traces.unwrap.wrapping import read_unbroken
@@ -12,7 +13,7 @@ from repo_doctor.traces.unwrap.wrapping import read_unbroken
 def failures_in(text: str) -> list[Failure]:
     text, records = opened(plain(text))
     failures = [failure for record in records for failure in events.read(record)]
-    return failures + read_unbroken(plain(text), _read)
+    return failures + read_unbroken(near_locations(plain(text)), _read)
 
 
 def _read(text: str) -> list[Failure]:

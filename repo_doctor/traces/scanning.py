@@ -11,6 +11,10 @@ from urllib.parse import unquote
 from repo_doctor.traces.trace import Frame
 
 NUMBER = r"\d{1,9}+"
+LOCATION = r'\.[A-Za-z]{1,6}\\*+"?(?::(?:line |\[)?|\(|, line | on line )\d'
+"""A file's extension and a line number, in any format."""
+SKIPPED = "\n" + "…\n" * 20
+"""Stands between texts that do not belong together: no trace reaches across it."""
 ERROR_ENDINGS = ("Error", "Exception", "Exit", "Interrupt", "Warning", "Group", "Throwable", "Failure", "Fault")
 
 _GAP_CHARS = 8000

@@ -46,10 +46,9 @@ class Fit:
     @cached_property
     def quoted_at(self) -> int | None:
         """The line that the trace quotes, or one much like it."""
-        quoted = _squeezed(self.frame.source)
-        if not quoted:
+        if not self.frame.source:
             return None
-        same = [number for number, text in enumerate(self.lines, 1) if quoted[-1] in text and _squeezed(text) == quoted]
+        same = self._same_as_quoted
         inside = [number for number in same if number in self._body] if self.functions else same
         if inside:
             return min(inside, key=lambda number: abs(number - self.frame.line))
@@ -110,6 +109,8 @@ class Fit:
             return self.quoted_at, True
         stated = self.frame.line
         scores = {number: self._score(number, clues) for number in self._body}
+        # The quoted line may have moved to a helper.
+        scores |= {number: self._score(number, clues) + 1 for number in self._same_as_quoted if number != stated}
         if not scores:
             return None
         if shift is not None and stated + shift in scores:
@@ -122,11 +123,20 @@ class Fit:
         return min(tied, key=lambda number: abs(number - expected)), len(tied) == 1
 
     @cached_property
+    def _same_as_quoted(self) -> list[int]:
+        quoted = _squeezed(self.frame.source)
+        lines = enumerate(self.lines, 1) if quoted else ()
+        return [number for number, text in lines if quoted[-1] in text and _squeezed(text) == quoted]
+
+    @cached_property
     def _body(self) -> dict[int, None]:
         """The lines where the frame may lie, in order: the code of its function, or else of the file."""
         spans = [(found.line, min(found.end_line, len(self.lines))) for found in self.functions]
         numbers = (number for start, end in spans or [(1, len(self.lines))] for number in range(start, end + 1))
-        return dict.fromkeys(number for number in numbers if not re.match(_NO_STATEMENT, self.lines[number - 1]))
+        docs = {number for found in self.functions if found.doc for number in range(found.doc[0], found.doc[1] + 1)}
+        return dict.fromkeys(
+            number for number in numbers if number not in docs and not re.match(_NO_STATEMENT, self.lines[number - 1])
+        )
 
     @property
     def _stated_text(self) -> str:
@@ -137,6 +147,8 @@ class Fit:
 
     def _score(self, number: int, clues: Sequence[Clue]) -> int:
         text = self.lines[number - 1][:400]
+        if text.endswith("("):
+            text += "".join(self.lines[number : number + 2])[:400]
         counts = ((clue, len(re.findall(clue.pattern, text))) for clue in clues)
         score = sum(clue.weight + (count > 1) for clue, count in counts if count)
         is_head = any(found.line == number < found.end_line for found in self.functions)

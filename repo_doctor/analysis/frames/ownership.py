@@ -27,12 +27,11 @@ class Ownership:
         """Frames under one root folder are judged together, since they come from one program."""
         groups: dict[tuple[str, str], list[Fit]] = defaultdict(list)
         certain = set()
-        distinct = list(dict.fromkeys(frames))
-        for fit, declared in filter(None, map(self._fit, distinct)):
+        for fit, declared in filter(None, map(self._fit, frames)):
             groups[fit.file.roots].append(fit)
             if declared or fit.file.installed:
                 certain.add(fit.file.roots)
-        strangers = [frame for frame in distinct if frame.line and not is_foreign(frame.path)]
+        strangers = [frame for frame in frames if frame.line and not is_foreign(frame.path)]
         accepted = (
             fits for roots, fits in groups.items() if roots in certain or self._is_borne_out(fits, strangers, failure)
         )

@@ -6,6 +6,7 @@ from repo_doctor.analysis.frames.clues import Clue, clues_for
 from repo_doctor.analysis.frames.crash import Crash, Site
 from repo_doctor.analysis.frames.lines import Fit
 from repo_doctor.analysis.frames.ownership import Ownership
+from repo_doctor.analysis.frames.strays import strays
 from repo_doctor.index.index import Index
 from repo_doctor.traces import Failure, Frame
 
@@ -17,7 +18,9 @@ def crash_of(index: Index, failure: Failure) -> Crash | None:
     errors = (failure, *failure.wrappers)
     stacks = [error.frames[:_DEEPEST_FRAMES] for error in errors]
     further = [stack.frames[:_DEEPEST_FRAMES] for stack in failure.stacks]
-    own = index.service(Ownership).own([frame for stack in (*stacks, *further) for frame in stack], failure)
+    frames = list(dict.fromkeys(frame for stack in (*stacks, *further) for frame in stack))
+    own = index.service(Ownership).own(frames, failure)
+    own |= strays(index, frames, own)
     placed = [
         (error, stack, sites)
         for error, stack in zip(errors, stacks, strict=True)
@@ -26,7 +29,7 @@ def crash_of(index: Index, failure: Failure) -> Crash | None:
     if not placed:
         return None
     (_, stack, sites), *wrappers = placed
-    labelled = ((stack.label, _sites(frames, own, None)) for stack, frames in zip(failure.stacks, further, strict=True))
+    labelled = ((stack.label, _sites(cut, own, None)) for stack, cut in zip(failure.stacks, further, strict=True))
     return Crash(
         failure,
         sites,

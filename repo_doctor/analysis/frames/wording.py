@@ -97,7 +97,7 @@ def _headline(failure: Failure) -> str:
 
 def _wrapped(failure: Failure) -> str:
     outermost = failure.wrappers[-1] if failure.wrappers else None
-    if not outermost or not outermost.type:
+    if not outermost or not outermost.type or _headline(outermost) == _headline(failure):
         return ""
     return f"It surfaced as {_quoted(_headline(outermost), 100)}."
 
@@ -117,6 +117,8 @@ def _moved(site: Site) -> str:
         return f"The trace points at line {stated} of the compiled file; this is its source.{doubt}"
     if not stated:
         return "The trace gives no line number, so the line was chosen by what it does."
+    if (file := site.frame.path.rpartition("/")[2]).lower() != site.path.rpartition("/")[2].lower():
+        return f"The trace is of another version, which had this at {_quoted(f'{file}:{stated}')}.{doubt}"
     if site.moved and site.exact:
         return f"The trace is of another version: its line {stated} has moved to line {site.line}."
     if site.moved:

@@ -10,7 +10,7 @@ from repo_doctor.traces.trace import Failure, Frame, chained
 
 CLUES = (":in ", ":in\n", ".rb:")
 FRAME = (
-    r"(?:(?P<numbered>\d++: )?(?P<caller>from)\s+|# |(?P<check>\[))?(?:<internal:)?"
+    r"(?:(?P<numbered>(?<!\d)\d++: )?(?P<caller>from)\s+|# |(?P<check>\[))?(?:<internal:)?"
     + scanning.path_ending("")
     + rf">?:(?P<line>{NUMBER})(?::in\s+[`'‘]?(?P<function>[^'’\n]{{1,200}}+)['’]|(?(check)(?=\]:)|(?!)))"
 )

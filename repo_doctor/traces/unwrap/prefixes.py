@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from repo_doctor.traces.scanning import error_on
+from repo_doctor.traces.scanning import SKIPPED, error_on
 
 _PREFIX_CHARS = 250
 _FRAMES_SAMPLED = 5000
@@ -36,7 +36,7 @@ def without_prefixes(text: str, frames: Sequence[str]) -> str:
         elif (found := others.match(line)) and not _names_error(line[found.end() :]):
             continue
         stream.append(line[found.end() :] if found else line)
-    return ("\n" + "…\n" * 20).join("\n".join(lines) for lines in streams.values())
+    return SKIPPED.join("\n".join(lines) for lines in streams.values() if lines)
 
 
 def _prefixes(text: str, frames: Sequence[str]) -> Iterator[str]:

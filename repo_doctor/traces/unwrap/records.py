@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from repo_doctor.traces.scanning import LOCATION
+
 _DEPTH = 3
 _MOST_BROKEN_RECORDS = 100
 _START = r'\{\s*+"|^\[\s*+"'
-_LOCATION = r'\.[A-Za-z]{1,6}\\*+"?(?::(?:line )?|\(|, line | on line )\d'
 _ESCAPED_BREAK = r"\\n(?: {2}|\\++t|#\d|at |Traceback|\\++n|[Ss]tack)"
 _ESCAPES = {"n": "\n", "r": "", "t": "\t", "\\": "\\", '"': '"', "'": "'", "/": "/"}
 _MESSAGE_KEY = r"(?i)m(?:essage|sg)$|err(?:or)?$|panic$"
@@ -21,7 +22,7 @@ def opened(text: str) -> tuple[str, list[Any]]:
         pieces = list(_pieces(text))
         found = [piece for piece in pieces if not isinstance(piece, str)]
         records += found
-        keys = {key for record in found for key, value in _strings(record) if re.search(_LOCATION, value)}
+        keys = {key for record in found for key, value in _strings(record) if re.search(LOCATION, value)}
         before, text = text, "".join(piece if isinstance(piece, str) else _told(piece, keys) for piece in pieces)
         if not keys and re.search(_ESCAPED_BREAK, text):
             text = "\n".join(map(_unescaped, text.split("\n")))
@@ -60,7 +61,7 @@ def _is_record(text: str, start: int, value: Any) -> bool:
         return True
     lead = text[max(start - 200, 0) : start].rpartition("\n")[2]
     return not re.search(r"(?:Error|Exception)\b|=|return |\($", lead) or any(
-        re.search(_LOCATION, string) for _, string in _strings(value)
+        re.search(LOCATION, string) for _, string in _strings(value)
     )
 
 
@@ -88,7 +89,7 @@ def _told(record: Any, keys: set[str]) -> str:
 
 
 def _unescaped(line: str) -> str:
-    if not (re.search(_ESCAPED_BREAK, line) and re.search(_LOCATION, line)):
+    if not (re.search(_ESCAPED_BREAK, line) and re.search(LOCATION, line)):
         return line
     return re.sub(r"\\(?:u((?![dD])[0-9a-fA-F]{4})|(.))", _character, line)
 

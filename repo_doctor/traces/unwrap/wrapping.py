@@ -9,7 +9,7 @@ from repo_doctor.traces.trace import Failure
 
 _WIDTHS = range(40, 301)
 _LINES_THAT_PROVE_A_WIDTH = 4
-_LONGEST_TEXT_READ_TWICE = 200_000
+_LONGEST_TEXT_READ_TWICE = 100_000
 _SHAPE_CHARS = 10
 _RULED = r"(?:[_=]{3}|-{4}|_ _ ?|%\]|[│╮╯])$"
 """Tools draw these to the edge on purpose."""
