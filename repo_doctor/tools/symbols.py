@@ -7,13 +7,14 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from repo_doctor.analysis.explaining.lookup import Meant, look_up, nearest_names, split
-from repo_doctor.analysis.explaining.uses import Uses, mentions
+from repo_doctor.analysis.explaining.mentions import mentions
+from repo_doctor.analysis.explaining.uses import Uses
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Search
 from repo_doctor.core.roles import role_of
-from repo_doctor.index.index import Index
+from repo_doctor.index.index import Index, Located
 from repo_doctor.tools.tool import Tool
 from repo_doctor.tools.workspace import Workspace
 
@@ -72,7 +73,7 @@ def _definitions(index: Index, meant: Meant) -> Iterator[Claim]:
     writer = Writer(index)
     for found in meant.definitions[:_MOST_NAMED]:
         yield writer.claim("definition", f"{writer.name(found)} is defined in `{found.path}`")
-    others = [each for each in meant.definitions[1:] if role_of(each.path) != "test"]
+    others = [each for each in meant.definitions[1:] if role_of(each.path) != "test" and not _is_inner(index, each)]
     if others:
         symbols = [each.definition.symbol for each in meant.definitions]
         names = [
@@ -80,6 +81,13 @@ def _definitions(index: Index, meant: Meant) -> Iterator[Claim]:
             for each in others[:3]
         ]
         yield writer.claim("namesakes", f"The name may also mean {listed(names, len(others) - len(names), 'or')}")
+
+
+def _is_inner(index: Index, found: Located) -> bool:
+    outline = index.outline(found.path)
+    return bool(
+        outline and outline.around(found.definition.line)[0].kind == "function" and "." in found.definition.symbol
+    )
 
 
 def _mentions(index: Index, name: str, most_files: int) -> Iterator[Claim]:
@@ -90,7 +98,7 @@ def _mentions(index: Index, name: str, most_files: int) -> Iterator[Claim]:
     paths = sorted((path for path in paths if role_of(path) != "test"), key=lambda path: role_of(path) != "source")
     holders: dict[tuple[str, object], tuple[str, int]] = {}
     for path in paths[:most_files]:
-        for line, dotted in mentions(index, path, parts[-1], in_strings=True):
+        for line, dotted, _ in mentions(index, path, parts[-1], in_strings=True):
             if len(parts) == 1 or dotted.split(".")[-2:] == parts[-2:]:
                 holders.setdefault((path, index.enclosing(path, line)), (path, line))
     for path, line in list(holders.values())[:_MOST_NAMED]:

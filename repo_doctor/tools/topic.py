@@ -32,8 +32,8 @@ class Topic(Tool[bool]):
         index = workspace.index
         relevance = Relevance(index, concepts_of(self.question))
         ranked = relevance.best(self.under.strip("/").removeprefix("./").removesuffix("."))
-        searched = [Search(concept.word, relevance.files) for concept in relevance.lacking if not ranked]
-        words = ", ".join(concept.word for concept in relevance.concepts) or self.question
-        searched.append(Search(f"{words} (together)" if len(relevance.concepts) > 1 else words, relevance.files))
-        statements = tuple(answer(index, ranked, relevance.concepts)) if ranked else ()
+        concepts, files = relevance.words.concepts, len(relevance.words.corpus.paths)
+        searched = [Search(concept.word, files) for concept in relevance.words.lacking if not ranked]
+        searched.append(Search(" + ".join(concept.word for concept in concepts) or self.question, files))
+        statements = tuple(answer(index, ranked, concepts)) if ranked else ()
         return Result(bool(ranked), statements=statements, searched=tuple(searched))

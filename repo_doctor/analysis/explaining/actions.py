@@ -20,6 +20,11 @@ class Guard(NamedTuple):
     term: Term
     """The condition; or the loop, arm, handler or inner function."""
 
+    @property
+    def heading(self) -> str:
+        """A condition in full, and of anything else the first line."""
+        return self.term.text if self.kind in ("when", "unless") else self.term.text.partition("\n")[0][:200]
+
 
 class Action(NamedTuple):
     term: Term

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from repo_doctor.analysis.explaining.body import Body
 from repo_doctor.analysis.explaining.call_graph import CallGraph, hop_claim
 from repo_doctor.analysis.explaining.concepts import Concept
-from repo_doctor.analysis.explaining.definition import purpose, telling_sentence, value_of
+from repo_doctor.analysis.explaining.headings import purpose, telling_sentence, value_of
 from repo_doctor.analysis.explaining.relevance import Candidate
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim
@@ -73,7 +73,7 @@ def _account(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], 
         sentences.append(f": {writer.quote(*told)}" if told else value_of(writer, found) + purpose(writer, found))
     if found and found.definition.kind in CALLABLES:
         body = Body(index, found)
-        actions = sorted(body.bearing_on(concepts, most_actions), key=lambda action: action.line)
+        actions = body.bearing_on(concepts, most_actions)
         sentences += [body.told(action, writer, with_callee=False) for action in actions]
     elif not found or (found.definition.kind not in VALUES and candidate.line > found.definition.line):
         line = index.snapshot.lines(candidate.unit.path)[candidate.line - 1].strip()

@@ -1,22 +1,22 @@
 """What a function does, in order; what it raises; and which of its lines bear on a question."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from repo_doctor.analysis.explaining import prose
-from repo_doctor.analysis.explaining.actions import Action, Bodies
+from repo_doctor.analysis.explaining.actions import Action, Bodies, Guard
 from repo_doctor.analysis.explaining.concepts import Concept, share_in
-from repo_doctor.analysis.explaining.phrases import conditions, is_result, phrase, remark
+from repo_doctor.analysis.explaining.phrases import conditions, phrase, remark
+from repo_doctor.analysis.explaining.salience import Salience, returns_new_error
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim, Fact
+from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index, Located
-from repo_doctor.index.resolution import Resolver
+from repo_doctor.index.ranking.terms import terms
 
-_MOST_STEPS = 4
-_MOST_RAISES = 3
-_PASSES_ON_AN_ERROR = re.compile(r"\w*[eE]rr\w* != nil")
-_MAKES_AN_ERROR = re.compile(r"\b(?:Errorf|errors\.New|Err)\(")
-_LOGS = re.compile(r"(?:\w+\.)*_?(?:log(?:ger|ging)?|console|debug|warnings|deprecate)\b", re.IGNORECASE)
+_MOST_ERRORS = 3
+_LONG_BODY = 25
+"""A function with more actions than this gets one more step told."""
 
 
 class Body:
@@ -25,96 +25,76 @@ class Body:
         self._found = found
         self._writer = Writer(index)
         self._actions = index.service(Bodies).actions(found)
+        self._salience = Salience(index, found, self._actions)
 
     def steps(self) -> Iterator[Claim]:
         """The few actions that say the most, in the order in which they are written."""
-        left = {action: worth for action in self._actions if (worth := self._worth(action)) > 0}
-        chosen: list[Action] = []
-        while left and len(chosen) < _MOST_STEPS:
-            chosen.append(best := max(left, key=left.__getitem__))
-            del left[best]
-            for action in left:  # A second action of the same branch, or with the same callee, adds less.
-                if (best.guards and action.guards[-1:] == best.guards[-1:]) or self._is_repeat(action, best):
-                    left[action] /= 3
-        for number, action in enumerate(sorted(chosen, key=lambda action: action.term.start)):
-            words = self.told(action)
-            opening = "" if len(chosen) == 1 else "then" if number else "first" if action is self._actions[0] else ""
-            yield self._writer.claim("step", f"{opening}{' ' if words.startswith('it ') else ', '}{words}".lstrip(", "))
+        chosen = self._salience.main_actions(5 if len(self._actions) > _LONG_BODY else 4)
+        entered: set[Guard] = set()
+        for number, action in enumerate(chosen):
+            words = self.told(action, self._writer, known=entered)
+            entered |= {guard for guard in action.guards if guard.kind in ("each", "while", "inside")}
+            is_alternative = number and _exclude_each_other(chosen[number - 1], action)
+            is_next = number and not is_alternative and chosen[number - 1].term.kind != "return"
+            opening = "then" if is_next else "first" if len(chosen) > 1 and action is self._actions[0] else ""
+            yield self._writer.claim("step", f"{opening}{' ' if words[:3] == 'it ' else ', '}{words}".lstrip(", "))
 
-    def told(self, action: Action, writer: Writer | None = None, *, with_callee: bool = True) -> str:
-        """An action, with its comment or else what its callee says of itself."""
-        writer = writer or self._writer
-        words = phrase(writer, action)
-        callee = self._callee(action) if with_callee else None
-        told = remark(self._index, action) or (callee and prose.summary(prose.documentation(self._index, callee)[:1]))
+    def told(self, action: Action, writer: Writer, *, known: Collection[Guard] = (), with_callee: bool = True) -> str:
+        """An action, with its comment or else what its callee says of itself, unless that only repeats the code."""
+        words = phrase(writer, action._replace(guards=tuple(guard for guard in action.guards if guard not in known)))
+        callee = self._salience.callee(action) if with_callee else None
+        said = (remark(self._index, action), callee and prose.summary(prose.documentation(self._index, callee)))
+        told = next((each for each in said if each and len(terms(each.text).keys() - terms(words).keys()) > 1), None)
         return f"{words}: {writer.quote(*told)}" if told else words
 
     def failures(self) -> Iterator[Claim]:
-        """One claim for all that it raises itself, and one for the errors that it returns."""
-        writer = self._writer
-        outline = self._index.outline(self._found.path)
+        """What it raises itself, or in a language without exceptions the errors that it makes."""
+        writer, path = self._writer, self._found.path
+        outline = self._index.outline(path)
         names = {raised.line: raised.name for raised in (outline.raises if outline else ()) if raised.name}
-        raising = [action for action in self._actions if action.term.kind == "raise" and action.line in names]
-        if raising:
-            ways: dict[str, list[str]] = {}
-            for action in raising[:_MOST_RAISES]:
-                name = writer.code(names[action.line], self._found.path, action.line)
-                ways.setdefault(name, []).extend(conditions(writer, action, 1))
-            text = "; ".join(f"{name} {listed(dict.fromkeys(when), joint='or')}".strip() for name, when in ways.items())
-            more = f"; and in {len(raising) - _MOST_RAISES} more places" if len(raising) > _MOST_RAISES + 1 else ""
-            verb = "throws" if raising[0].term.text.startswith("throw") else "raises"
-            yield writer.claim("raises", f"It {verb} {text}{more}", Fact("raises", names[raising[0].line]))
-        elif returning := [action for action in self._actions if _returns_new_error(action)]:
+        ways: dict[str, list[Action]] = {}
+        for action in self._actions:
+            if action.term.kind == "raise" and action.line in names and not _passes_on(action, names[action.line]):
+                ways.setdefault(names[action.line], []).append(action)
+        told = []
+        for name, actions in list(ways.items())[:_MOST_ERRORS]:
+            writer.cite(path, actions[0].line, min(actions[0].term.lines[-1], actions[0].line + 1))
+            when = [", ".join(conditions(writer, action, 2 if len(ways) == 1 else 1)) for action in actions[:2]]
+            told.append(f"`{name}` {listed(filter(None, dict.fromkeys(when)), len(actions) - 2, 'or')}".strip())
+        if told:
+            first = next(iter(ways.values()))[0]
+            verb = "throws" if first.term.text.startswith("throw") else "raises"
+            more = f"; and {counted(len(ways) - len(told), 'other error')}" if len(ways) > len(told) else ""
+            yield writer.claim("raises", f"It {verb} {'; '.join(told)}{more}", Fact("raises", names[first.line]))
+        elif returning := [action for action in self._actions if returns_new_error(action)]:
             yield writer.claim("raises", "; ".join(phrase(writer, action) for action in returning[:2]))
 
     def bearing_on(self, concepts: Sequence[Concept], most: int) -> list[Action]:
-        """The actions whose code, condition and comment hold the most of a question."""
+        """The actions whose code, condition and comment hold the most of a question, in their order."""
 
         def share(action: Action) -> float:
             comment = remark(self._index, action)
-            own = action.term.text.partition("{\n")[0][:300]
-            guards = " ".join(
-                guard.term.text.partition("\n")[0] for guard in action.guards[-2:] if guard.kind != "inside"
-            )
+            own = re.split(r"[{:]\n", action.term.text)[0][:300]
+            guards = " ".join(guard.heading for guard in action.guards[-2:] if guard.kind != "inside")
             whole = share_in(concepts, f"{own} {guards} {comment.text if comment else ''}")
-            return whole and whole + 0.3 * share_in(concepts, own) + 0.03 * min(self._worth(action), 4)
+            return whole and whole + 0.3 * share_in(concepts, own)
 
-        shares = {action: share(action) for action in self._actions}
-        best = sorted((action for action in shares if shares[action]), key=lambda action: -shares[action])[:most]
-        return [action for action in best if shares[action] >= 0.6 * shares[best[0]]]
-
-    def _worth(self, action: Action) -> float:
-        term = action.term
-        guard = action.guards[-1] if action.guards else None
-        is_plumbing = guard and _PASSES_ON_AN_ERROR.fullmatch(guard.term.text)
-        if term.kind == "raise" or is_plumbing or _returns_new_error(action) or _LOGS.match(term.text):
-            return 0
-        if (term.kind == "assign" and not term.second) or (term.kind in ("other", "name") and not term.parts):
-            return 1 if is_result(term) else 0
-        worth = 1.0 + 3 * bool(self._callee(action)) + 1.5 * bool(remark(self._index, action))
-        worth += any(part.kind == "call" for part in term.walk()) + 2 * (term.kind == "yield")
-        if is_result(term):
-            worth += 4 if action is self._actions[-1] else 1
-        depth = sum(guard.kind != "inside" for guard in action.guards)
-        return worth * 0.85**depth * (0.5 if any(guard.kind == "error" for guard in action.guards) else 1)
-
-    def _is_repeat(self, action: Action, other: Action) -> bool:
-        callee = self._callee(action)
-        return callee is not None and callee == self._callee(other)
-
-    def _callee(self, action: Action) -> Located | None:
-        """What the action's outermost call runs, if that is in the repository."""
-        call = next(
-            (part for part in action.term.walk(lambda part: part.kind != "function") if part.kind == "call"), None
-        )
-        outline = self._index.outline(self._found.path)
-        if call is None or not outline:
-            return None
-        line = call.line
-        written = next((each for each in outline.calls if each.line == line and each.name == call.name), None)
-        meaning = self._index.service(Resolver).callee(self._found.path, written) if written else None
-        return meaning.definition if meaning and meaning.definition != self._found else None
+        shares = {action: held for action in self._actions if (held := share(action))}
+        for action in sorted(shares, key=shares.__getitem__)[-8:]:
+            shares[action] += 0.2 if action.term.kind == "raise" else 0.04 * min(self._salience.worth(action), 6)
+        best = sorted(shares, key=lambda action: -shares[action])[:most]
+        return sorted((each for each in best if shares[each] >= 0.7 * shares[best[0]]), key=lambda each: each.line)
 
 
-def _returns_new_error(action: Action) -> bool:
-    return is_result(action.term) and bool(action.guards) and bool(_MAKES_AN_ERROR.search(action.term.text[:80]))
+def _passes_on(action: Action, name: str) -> bool:
+    """`throw err` in a handler is no error of the function's own."""
+    return name[0].islower() and "." not in name and any(guard.kind == "error" for guard in action.guards)
+
+
+def _exclude_each_other(one: Action, other: Action) -> bool:
+    """Whether they lie in different branches of one `if` or `switch`."""
+    for mine, theirs in zip(one.guards, other.guards, strict=False):
+        if mine != theirs:
+            choice = mine.term.inside("if", "switch")
+            return choice is not None and choice.holds(theirs.term) and mine.kind in ("when", "unless", "case")
+    return False

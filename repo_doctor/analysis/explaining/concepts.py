@@ -18,13 +18,13 @@ _HAN = "[\u3400-\u9fff]"
 
 _ASKING = word_set("""
     able actually after again all already another any anything anywhere around back before between both code codebase
-    come comes coming currently describe different does doesn don each either end ends ever every exactly explain figure
-    figured figures find get gets getting give go goes going got happen happened happens having inside instead internally
-    isn kind know knows let library like look lives logic many may mean means middle might mine more most much must
-    myself need needs one ones only onto other out over own place possible project put real really repo repository
-    responsible same say see show someone something somewhere still supposed sure take takes tell thing things through
-    together two under understand up upon us use used uses using want way well whether whose within without won work
-    worked working works done implemented implement implementation defined located
+    come comes coming currently defined describe different does doesn don done each either end ends ever every exactly
+    explain figure figured figures find get gets getting give go goes going got happen happened happens having
+    implement implementation implemented inside instead internally isn kind know knows let library like lives located
+    logic look many may mean means middle might mine more most much must myself need needs once one ones only onto
+    other out over own place possible project put real really repo repository responsible same say see show someone
+    something somewhere still supposed sure take takes tell than thing things through together two under understand up
+    upon us use used uses using want way well whether whose within without won work worked working works
 """)
 _EVERYDAY = word_set("""
     add added adds app application call called calling calls check checked checks choose chosen decide decided decides
@@ -50,14 +50,15 @@ def concepts_of(question: str) -> list[Concept]:
     return list(found.values())[:_MOST_CONCEPTS]
 
 
-def share_in(concepts: Sequence[Concept], text: str) -> float:
-    """How much of the question a text holds, from 0 to 1."""
-    present = _terms(text)
-    held = (
-        concept.weight * max((concept.forms[term] for term in present.intersection(concept.forms)), default=0)
-        for concept in concepts
-    )
-    return sum(held) / (sum(concept.weight for concept in concepts) or 1)
+def share_in(concepts: Sequence[Concept], text: str, *, is_lenient: bool = False) -> float:
+    """How much of the question a text holds, from 0 to 1. When lenient, a synonym is nearly as good as the word."""
+    present, held, total = _terms(text), 0.0, 0.0
+    for _, forms, weight, _ in concepts:
+        total += weight
+        if not present.isdisjoint(forms):
+            likeness = max(forms[term] for term in present.intersection(forms))
+            held += weight * (likeness**0.5 if is_lenient else likeness)
+    return held / (total or 1)
 
 
 @lru_cache(maxsize=4096)
@@ -76,13 +77,17 @@ def _english(question: str) -> Iterator[Concept]:
     for position, word in enumerate(words):
         if position in joined:
             yield joined[position]
-        elif position - 1 not in joined and word.lower() not in _ASKING and (own := terms(word)):
+        elif position - 1 not in joined and word.lower() not in _ASKING and (own := terms(word) or _status(word)):
             term = whole(word) if len(own) > 1 else next(iter(own))
             forms = dict.fromkeys(_thesaurus().get(term, ()), _SYNONYM) | {term: 1.0}
             if "_" in word or (len(parts(word)) > 1 and word[0].islower()):
                 forms = dict.fromkeys(own, _SYNONYM / 2) | forms
             is_proper = word != word.lower() and not is_shouted and (position > 0 or word[1:] != word[1:].lower())
             yield Concept(word, forms, _PLAIN if word.lower() in _EVERYDAY else 1.0, is_proper)
+
+
+def _status(word: str) -> dict[str, int]:
+    return {word: 1} if word.isdecimal() and word in _thesaurus() else {}
 
 
 def _chinese(question: str) -> Iterator[Concept]:

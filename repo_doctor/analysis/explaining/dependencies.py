@@ -11,6 +11,8 @@ from repo_doctor.index.resolution import Resolver
 
 _WITH_IMPORTS_ONLY = ("python", "javascript", "typescript", "tsx")
 """In the other languages a file may use its neighbours without importing them."""
+_STANDING = {"variable": 0.4, "type": 0.3, "interface": 0.35, "method": 0.8}
+_LARGE = 600
 
 
 class Link(NamedTuple):
@@ -65,10 +67,12 @@ class Dependencies:
         def importance(located: Located) -> float:
             path, each = located
             users = len(self._users[each.name] - {path}) / max(len(self._homes[each.name]), 1)
-            standing = {"variable": 0.4, "type": 0.5, "interface": 0.7, "method": 0.7}.get(each.kind, 1.0)
+            standing = _STANDING.get(each.kind, 1.0)
             is_private = "private" in each.modifiers or (path.endswith(".go") and each.name[0].islower())
             use = 1 + users + min(self._calls[each.name], 5) / 5
-            return float(sizes[path, each.symbol] ** 0.6 * use**0.4 * standing * (0.3 if is_private else 1))
+            return float(
+                min(sizes[path, each.symbol], _LARGE) ** 0.6 * use**0.4 * standing * (0.3 if is_private else 1)
+            )
 
         return sorted(found.values(), key=importance, reverse=True)
 

@@ -2,48 +2,55 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from posixpath import basename, dirname
 
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim
-from repo_doctor.index.index import Index, Located
+from repo_doctor.core.outline import Outline
+from repo_doctor.index.index import Located
 
 _MOST = 3
-_MOST_EXPORTS = 6
+_MOST_OFFERED = 6
 _DECLARED = {
     "pyproject.toml": r"(?m)^\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]\s*\n(?P<entry>[^\n\[#]+)",
     "setup.cfg": r"(?m)^console_scripts\s*=\s*(?P<entry>[^\n]+)",
     "setup.py": r"""console_scripts['"]?\]?\s*[:=]\s*\[\s*['"](?P<entry>[^'"\n]+)""",
-    "package.json": r'(?m)^(?: {2,4}|\t)(?P<entry>"(?:bin|main)":\s*(?:\{\s*"[^"]+":\s*)?"[^"]+")',
+    "package.json": r'(?m)^(?: {2,4}|\t)(?P<entry>"(?:bin|start)":\s*(?:\{\s*"[^"]+":\s*)?"[^"]+")',
     "Dockerfile": r"(?m)^(?P<entry>(?:ENTRYPOINT|CMD) [^\n]+)",
     "Procfile": r"(?m)^(?P<entry>web:[^\n]+)",
 }
 _FRONT_DOORS = ("__init__.py", "index.ts", "index.js", "index.mjs", "lib.rs", "mod.rs")
+_A_SCRIPT = r"(?i).*(?<!main)(?<!main__)(?<!app)(?<!cli)(?<!server)(?<!manage)(?<!run)\.(?:py|[cm]?[jt]s|rb|php)"
+"""In these languages any file may have a `main` of its own, so only the usual names count."""
 
 
-def entry_points(index: Index, folder: str, paths: Sequence[str]) -> Iterator[Claim]:
-    writer = Writer(index)
-    starts = list(_declared(writer, folder))
+def starts(writer: Writer, folder: str, paths: Sequence[str]) -> Iterator[Claim]:
+    found = list(_declared(writer, folder))
     for path in paths:
-        outline = index.outline(path)
-        mains = (each for each in (outline.definitions if outline else ()) if each.name in ("main", "Main"))
+        outline = writer.index.outline(path) or Outline("")
+        mains = (each for each in outline.definitions if each.name in ("main", "Main"))
         main = next((each for each in mains if each.kind == "function" or "static" in each.modifiers), None)
-        if main and len(starts) < _MOST:
-            starts.append(f"{writer.name(Located(path, main))} in `{path}`")
-    if starts:
-        yield writer.claim("entry", f"It is started through {listed(starts)}")
-    door = min((path for path in paths if basename(path) in _FRONT_DOORS), key=lambda path: path.count("/"), default="")
-    outline = index.outline(door) if dirname(door).count("/") <= folder.count("/") + 1 else None
+        if main and len(found) < _MOST and (len(paths) == 1 or not re.fullmatch(_A_SCRIPT, path)):
+            found.append(f"{writer.name(Located(path, main))} in `{path}`")
+    if found:
+        yield writer.claim("entry", f"It is started through {listed(found)}")
+
+
+def front_door(writer: Writer, prefix: str, main: Sequence[Located]) -> Iterator[Claim]:
+    """What the index file of the folder `prefix` passes on, the `main` definitions first."""
+    door = next((prefix + name for name in _FRONT_DOORS if prefix + name in writer.index.sources), "")
+    outline = writer.index.outline(door) or Outline("")
     offered = {
-        each.alias or each.name: each.line
-        for each in (outline.imports if outline else ())
-        if each.name not in (None, "*", "default") and (each.reexport or each.module.startswith((".", "crate", "self")))
+        name: each.line
+        for each in outline.imports
+        if (name := each.alias or each.name or "_")[0].isalpha()
+        and name != "default"
+        and (each.reexport or (outline.language == "python" and each.module.startswith(".")))
     }
-    if len(offered) > 1:
-        names = [writer.code(str(name), door, line) for name, line in list(offered.items())[:_MOST_EXPORTS]]
-        yield writer.claim(
-            "entry", f"Its users come in through `{door}`, which offers {listed(names, len(offered) - len(names))}"
-        )
+    rank = {found.definition.name: -place for place, found in reversed(list(enumerate(main)))}
+    shown = sorted(offered, key=lambda name: -rank.get(name, -len(main)))[:_MOST_OFFERED]
+    if len(shown) > 1:
+        names = listed((writer.code(name, door, offered[name]) for name in shown), len(offered) - len(shown))
+        yield writer.claim("entry", f"Its users come in through `{door}`, which offers {names}")
 
 
 def _declared(writer: Writer, folder: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """One action of a function, in words."""
 
 import re
+from itertools import takewhile
 
 from repo_doctor.analysis.explaining import prose
 from repo_doctor.analysis.explaining.actions import Action, Guard
@@ -9,7 +10,7 @@ from repo_doctor.index.index import Index
 from repo_doctor.languages.values import Term
 
 _MOST_GUARDS = 2
-_SHORT_CALL = 60
+_SHORT_CALL = 76
 
 
 def phrase(writer: Writer, action: Action) -> str:
@@ -34,8 +35,12 @@ def remark(index: Index, action: Action) -> prose.Sentence | None:
     """The comment on an action, or on the condition that it opens."""
     path = action.term.source.path
     lines = index.snapshot.lines(path)
-    starts = [action.line, *(guard.term.lines.start for guard in reversed(action.guards) if guard.kind != "inside")]
-    spans = (prose.comment_above(lines, line) for line in starts if action.line - line <= 3)
+    opened = takewhile(lambda guard: guard.kind in ("when", "each", "while"), reversed(action.guards))
+    starts = [action.line]
+    for guard in opened:
+        if starts[-1] - guard.term.lines.start <= guard.heading.count("\n") + 2:
+            starts.append(guard.term.lines.start)
+    spans = (prose.comment_above(lines, line) for line in starts)
     return next(
         (told for span in spans if span and (told := prose.summary([*prose.sentences(lines, path, span)]))), None
     )
@@ -68,7 +73,8 @@ def _deed(writer: Writer, term: Term) -> str:
         )
     if is_result(term):
         return f"returns {code(writer, term)}"
-    return f"{'calls' if term.kind == 'call' else 'runs'} {code(writer, term)}"
+    is_call = term.kind == "call" and not re.match(r"del(?:ete)? ", term.text)
+    return f"{'calls' if is_call else 'runs'} {code(writer, term)}"
 
 
 def is_result(term: Term) -> bool:
@@ -90,11 +96,12 @@ def _condition(writer: Writer, guard: Guard) -> str:
     if guard.kind == "when":
         return f"when {code(writer, term)}"
     if guard.kind == "unless":
-        return f"when {code(writer, term)} is false"
+        is_negation = term.kind == "operation" and term.name in ("not", "!")
+        return f"when {code(writer, term.first)}" if is_negation else f"unless {code(writer, term)}"
     if guard.kind == "each" and term.first and term.second:
         return f"for each {code(writer, term.first)} in {code(writer, term.second)}"
     if guard.kind in ("each", "while"):
-        is_endless = guard.kind == "each" or not term.first or term.first.kind == "boolean"
+        is_endless = guard.kind == "each" or not term.first or not re.match(r"(?!(?:[Tt]rue|1)$).*\w", term.first.text)
         return "in a loop" if is_endless else f"while {code(writer, term.first)}"
     if guard.kind == "finally":
         return "at the end"
@@ -102,10 +109,11 @@ def _condition(writer: Writer, guard: Guard) -> str:
         writer.cite(term.source.path, term.lines.start, term.line)
         is_written = term.name in writer.index.snapshot.lines(term.source.path)[term.line - 1]
         return f"in `{term.name}`" if is_written else "in an inner function"
-    head = re.sub(r"\s*(?:[:{]|=>.*|->.*)?\s*(?:#.*)?$", "", term.text.partition("\n")[0][:200])
+    head = re.sub(r"\s*(?:[:{]|=>.*|->.*)?\s*(?:#.*)?$", "", guard.heading)
     caught = re.fullmatch(
         r"(?:except\*?|rescue|catch) \(?([A-Z][\w.:, |]*?|\w+\.[\w., ]*?)\)?(?: as \w+| [a-z$]\w*\))?", head
     )
     if guard.kind == "error" and not caught:
         return "on an error"
-    return f"{'on' if caught else 'under'} {writer.code(caught[1] if caught else head, term.source.path, term.lines.start)}"
+    written = writer.code(caught[1] if caught else head, term.source.path, term.lines.start)
+    return f"{'on' if caught else 'under'} {written}"

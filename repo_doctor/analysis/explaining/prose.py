@@ -26,6 +26,7 @@ _MARKUP = (
     (r"`([^`<]+?) ?<[^`]*>`_+", r"\1"),
     (r"`+_?|\*\*|</?(?:c|code|em|b|strong)>", ""),
     (r"::$", ":"),
+    (r"\s(?:See:? )?<?https?://\S+$", ""),
 )
 
 
@@ -72,7 +73,13 @@ def _unmarked(text: str) -> str:
 def documentation(index: Index, found: Located) -> list[Sentence]:
     """A definition's docstring or doc comment, or else the comment above it."""
     lines = index.snapshot.lines(found.path)
-    span = found.definition.doc or comment_above(lines, found.definition.start_line)
+    start = found.definition.start_line
+    is_set_off = start > 2 and not lines[start - 2].strip() and lines[start - 3].strip().endswith("*/")
+    span = found.definition.doc or comment_above(lines, start - is_set_off)
+    if not span and (outline := index.outline(found.path)):  # Of overloads, the first has the comment.
+        span = next(
+            (each.doc for each in outline.definitions if each.symbol == found.definition.symbol and each.doc), None
+        )
     return list(sentences(lines, found.path, span)) if span else []
 
 

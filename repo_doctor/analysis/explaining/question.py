@@ -9,50 +9,55 @@ Intent = Literal["describe", "callers", "impact", "path", "callees", "raises", "
 
 _LONGEST = 2000
 _MOST_NAMES = 6
+_LINE = r"(?::|#L)\d+(?:-L?\d+)?"
 _NAME = (
-    r"`(?P<marked>[^`\s]{1,200})`|(?<![\w/.#$-])(?P<path>(?:[\w.@~-]*[/\\])+[\w.@-]*(?:(?::|#L)\d+(?:-L?\d+)?|::?[\w.]+)?)|"
-    r"(?<![\w.#$-])(?P<word>#?[A-Za-z_$][\w$]*(?:(?:[\w-]*\.#?|::|#|->)[A-Za-z_$][\w$]*)*(?:(?::|#L)\d+(?:-L?\d+)?|:[A-Za-z_][\w.]*)?(?:\(\))?)"
+    r"`(?P<marked>[^`\s]{1,200})`|"
+    rf"(?<![\w/.#$-])(?P<path>(?:[\w.@~-]*[/\\])+[\w.@-]*(?:{_LINE}|::?[\w.]+)?)|"
+    r"(?<![\w.#$-])(?P<word>#?[A-Za-z_$][\w$]*+(?:(?:[\w-]*\.#?|::|#|->)[A-Za-z_$][\w$]*+)*"
+    rf"(?:{_LINE}|:[A-Za-z_][\w.]*)?(?:\(\))?)"
 )
-_CODE_SHAPE = r"_|[.#:>][\w#]|\(\)|^[a-z]+[A-Z]"
-_KIND = (
-    r"(?:function|method|class|module|file|folder|package|type|struct|interface|variable|constant|property|decorator)"
-)
+_CODE_SHAPE = r"_|[.#:>][\w#]|\(\)|^[a-z]{2,}[A-Z][a-z]"
+_KIND = "(?:function|method|class|module|file|folder|directory|package|struct|interface|constant|property|decorator)"
 _X = rf"(?:the )?(?:{_KIND} )?([\w$]+)(?: {_KIND})?"
-# Places in a sentence where even a plain word is meant as a name.
 _SLOTS = (
-    rf"^(?:explain |describe |what(?:'s| is| are) (?:in )?|tell me about |where is |overview of )?{_X}(?: for| defined| used| called)?\W*$",
-    rf"\b(?:what|how) does {_X} (?:do|work|return|raise|throw|call|take)\W*$",
-    rf"\b(?:calls|uses|imports|references|callers of|usages? of|tests for|cover|change|rename|remove|delete|depends on) {_X}\W*$",
+    rf"^(?:explain |describe |what(?:'s| is) (?:in )?|tell me about |where is |overview of )?{_X}"
+    r"(?: for| defined| used| called| tested)?\W*$",
+    rf"\b(?:what|how|exceptions|errors) (?:does|can) {_X} (?:do|work|return|raise|throw|call|take)\W*$",
+    rf"\b(?:calls|uses|imports|(?:callers|usages?) of|tests for|cover|changed?|rename|remove|delete|on) {_X}\W*$",
     rf"\b(?:does|do|from) {_X} (?:reach|get to|lead to|end up|call|to)\b",
-    r"\b(?:reach|get to|lead to|end up (?:in|at|calling)|to) ([\w$]+)\W*$",
-    rf"\b([\w$]+) {_KIND}\b",
+    r"\b(?:reach|end up (?:in|at|calling)|to) ([\w$]+)\W*$",
+    r"\b([\w$]+) (?:function|method|class|module|struct|folder|directory|package)\b",
     r"^([\w$]+)\s*(?:函数|方法|类)?\s*是?(?:[做干]什么|干嘛|干啥|的作用|有什么用)",
     r"(?:调用了?|用到了?|使用了|解释一下)\s*([\w$]+)\W*$",
 )
+"""Places in a sentence where even a plain word may be meant as a name."""
 _REACH = (
-    r"\b(?:reach(?:es)?|(?:get|gets|go|goes|lead|leads|come|flow|flows) (?:down |through )?to|"
-    r"(?:end|ends|wind|winds) up(?: in| at| calling| invoking| running)?|arrives? at|(?:eventually|finally) \w+|"
-    r"calls?|invokes?|triggers?)\b|->|→|(?:调用|走|执行|到达|传)到?"
+    r"\b(?:reach(?:es)?|(?:get|go|goe|lead|come|flow)s? (?:down |through )?to|arrives? at|(?:eventually|finally) \w+|"
+    r"(?:end|wind)s? up(?: in| at| calling| invoking| running)?|calls?|invokes?|triggers?)\b|->|→|(?:调用|走|执行|传)到?|到达"
 )
-_INTENTS: tuple[tuple[Intent, str], ...] = (
-    ("impact", r"\b(?:breaks?|affected|happens?|impact|safe)\b.* (?:if i|if we|of|to) (?:chang|remov|renam|delet|modif)|(?:改|删).*(?:影响|会坏)"),
-    ("tests", r"\b(?:which|what|any) tests?\b|\btests? (?:for|of|cover)|\btested\b|哪些测试"),
-    (
-        "callers",
-        r"\b(?:who|what|which \w+|where do we|anything|anyone)(?: \w+)? (?:calls?|uses?|invokes?|references?|imports?|depends? on|instantiates?|creates?) (?!\W*$)"
-        r"(?<!does call )|\b(?:callers?|usages?|uses|references|call ?sites) (?:of|for|to)\b|\b(?:is|are|gets?|get) (?:\S+ ){0,3}(?:called|used|invoked|referenced|imported|instantiated)\b(?! for| to)|"
-        r"谁.{0,2}(?:调用|用)|(?:哪里|哪儿|哪些\S{0,3}|什么地方).{0,2}(?:调用|使用|用到|引用|用了)|调用方|调用者",
+_INTENTS: dict[Intent, str] = {
+    "impact": (
+        r"\b(?:breaks?|affected|happens?|impact|safe)\b.* ?(?:if i|if we|of|to) (?:chang|remov|renam|delet|modif)|"
+        r"[改删].*(?:影响|会坏)"
     ),
-    ("callees", r"\bwhat (?:\w+ )?does \S+ (?:call|invoke)\W*$|\bcall (?:tree|graph)\b|调用了(?:哪些|什么)"),
-    ("raises", r"\b(?:what|which) (?:exceptions?|errors?)\b|\b(?:raise|throw|fail)\W*$|(?:抛出?|报)(?:什么|哪些)"),
-    ("history", r"\b(?:who|when)\b.* (?:wrote|changed|modified|touched)\b|谁(?:写|改)的"),
-)  # fmt: skip
+    "tests": r"\b(?:which|what|any) tests?\b|\btests? (?:for|of|cover)|\btested\b|哪些测试",
+    "callees": r"\bwhat (?:\w+ )?does \S+ (?:call|invoke)\W*$|\bcall (?:tree|graph)\b|调用了(?:哪些|什么)",
+    "callers": (
+        r"\b(?:who|what|which \w+|where do (?:we|you|they)|anything|anyone)(?: else| still)? "
+        r"(?:calls?|uses?|invokes?|references?|imports?|depends? on|instantiates?|creates?|reads?) |"
+        r"\b(?:callers?|usages?|uses|references|call ?sites) (?:of|for|to)\b|"
+        r"\b(?:is|are|gets?) (?:\S+ ){0,3}(?:called|used|invoked|referenced|imported|instantiated)\b(?! for| to)|"
+        r"谁.{0,2}用|(?:哪[里儿些]|什么地方).{0,4}(?:调用|使用|用到|引用|用了)|调用[方者]"
+    ),
+    "raises": r"\b(?:what|which) (?:exceptions?|errors?)\b|\b(?:raise|throw|fail)\W*$|(?:抛出?|报)(?:什么|哪些)",
+    "history": r"\b(?:who|when)\b.* (?:wrote|changed|modified|touched)\b|谁[写改]的",
+}
+_WHOLE = r"(?:this|the) (?:whole )?(?:repo(?:sitory)?|project|code ?base|code|library|app)"
 _TOUR = (
-    r"^\W*(?:(?:explain|describe|summari[sz]e|what(?:'s| is| does)|how does|tell me about) )?(?:this|the) "
-    r"(?:whole )?(?:repo(?:sitory)?|project|code ?base|code|library|app)(?: do| about| work| for)?\W*$|"
-    r"\bwhere (?:should|do|to) (?:i )?(?:start|begin)\b|\bentry ?points?\W*$|\b(?:overview|tour|architecture)"
-    r"(?: of (?:this|the) (?:repo\w*|project|code ?base|code))?\W*$|\b(?:repo\w*|project|code ?base|code) "
-    r"(?:is )?(?:organi[sz]ed|structured?|laid out|layout)|\bmain (?:modules|components|parts)\b|"
+    rf"^\W*(?:(?:explain|describe|summari[sz]e|what(?:'s| is| does)|how does|tell me about) )?{_WHOLE}"
+    r"(?: do| about| work| for)?\W*$|\bwhere (?:should|do|to) (?:i )?(?:start|begin)\b|\bentry ?points?\W*$|"
+    rf"\b(?:overview|tour|architecture)(?: of {_WHOLE})?\W*$|\bmain (?:modules|components|parts)\b|"
+    rf"{_WHOLE} (?:is )?(?:organi[sz]ed|structured?|laid out|layout)|"
     r"项目.{0,4}(?:[做干]什么|结构|架构|入口)|整体(?:结构|架构)|从哪.{0,2}开始|介绍一?下这个(?:项目|仓库)"
 )
 _NO_NAMES = word_set("e.g i.e etc vs a.k.a and/or i/o it this that the a an my our which what each every any one")
@@ -73,24 +78,25 @@ class Question(NamedTuple):
     """For a path: where the words that say where it leads begin."""
 
     def without(self, *names: Name, start: int = 0) -> str:
-        """The words from `start` on, other than these names."""
+        """The words from `start` on, other than these names and what kind of thing each is said to be."""
         text = self.text
         for name in names:
             text = text[: name.start] + " " * len(name.text) + text[name.start + len(name.text) :]
-        return " ".join(re.sub(rf"(?i)(?<=\s\s){_KIND}\b|\b{_KIND}(?=\s\s)", " ", text)[start:].split())
+        return " ".join(re.sub(rf"(?i)(?<=\s\s){_KIND}\b|\b{_KIND}(?=\s\s)", " ", text[start:]).split())
 
 
 def read_question(text: str) -> Question:
     text = " ".join(text[:_LONGEST].split())
     if re.fullmatch(r"[^\s?？`]+", text) and (text.isascii() or re.search(r"/|\.\w+(?::\d+)?$", text)):
         return Question(text, "describe", (Name(text, bool(re.search(rf"{_CODE_SHAPE}|[./]", text)), 0),))
-    names = _names(text)
-    lower = text.lower()
+    if re.fullmatch(r"[^?？`:]*/[^?？`:/]*\.\w+(?::\d+)?", text) and " " not in text.partition("/")[0]:
+        return Question(text, "describe", (Name(text, True, 0),))
+    names, lower = _names(text), text.lower()
     if re.search(_TOUR, lower) and not any(name.is_strict for name in names):
         return Question(text, "tour", ())
     if names and (goal_at := _goal_at(lower, names[0])):
         return Question(text, "path", names, goal_at)
-    intent = next((intent for intent, shape in _INTENTS if re.search(shape, lower)), None)
+    intent = next((intent for intent, shape in _INTENTS.items() if re.search(shape, lower)), None)
     return Question(text, intent or "describe", names)
 
 
@@ -101,11 +107,10 @@ def _names(text: str) -> tuple[Name, ...]:
         kind = match.lastgroup or ""
         written, start = match[kind].rstrip(".") if kind == "path" else match[kind], match.start(kind)
         is_strict = kind == "marked" or bool(re.search(_CODE_SHAPE, written))
-        is_camel = bool(re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", written))
-        is_capital = start > 0 and written[:1].isupper() and written[1:2].islower()
-        if written.lower() not in _NO_NAMES and (
-            is_strict or is_camel or is_capital or kind == "path" or start in slots
-        ):
+        is_mixed = bool(re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", written))
+        is_capital = start > 0 and written[:1].isupper() and written[1:2].islower() and text[start - 2] not in ".?!"
+        is_likely = is_strict or is_mixed or is_capital or kind == "path" or start in slots
+        if is_likely and written and written.lower() not in _NO_NAMES:
             names.append(Name(written, is_strict, start))
     return tuple(names[:_MOST_NAMES])
 

@@ -1,0 +1,51 @@
+"""Docs and tests say in people's words what the code does, and name the code that does it."""
+
+import heapq
+import re
+from collections.abc import Iterator, Sequence
+
+from repo_doctor.analysis.explaining.concepts import Concept, share_in
+from repo_doctor.index.index import Index
+from repo_doctor.index.ranking.corpus import Corpus
+from repo_doctor.index.ranking.scoring import FIELD_WEIGHTS, bm25, occurrences
+from repo_doctor.index.ranking.search import TermIndex
+from repo_doctor.index.ranking.shelves import Shelf
+
+_MOST_PASSAGES = 4
+_LEAST_SHARE = 0.5
+_MOST_NAMES = 12
+
+
+def bridged_names(index: Index, concepts: Sequence[Concept], shelf: Shelf) -> dict[str, float]:
+    """Names of code, each with the share of the question that a paragraph or a test which uses it holds."""
+    corpus = index.service(TermIndex).corpus(shelf)
+    query = {term: likeness * concept.weight for concept in concepts for term, likeness in concept.forms.items()}
+    scores = bm25(query, occurrences(corpus, query, FIELD_WEIGHTS), corpus.lengths)
+    names: dict[str, float] = {}
+    for number in heapq.nlargest(_MOST_PASSAGES, range(len(scores)), key=scores.__getitem__):
+        for words, named in (_tests if shelf == "tests" else _paragraphs)(index, corpus, number):
+            if len(named) <= _MOST_NAMES and (share := share_in(concepts, words)) >= _LEAST_SHARE:
+                names |= {name: share for name in named if share > names.get(name, 0)}
+    return names
+
+
+def _paragraphs(index: Index, corpus: Corpus, number: int) -> Iterator[tuple[str, set[str]]]:
+    first, last = corpus.span(number)
+    title, *lines = index.snapshot.lines(corpus.path(number))[first - 1 : last] or [""]
+    for paragraph in "\n".join(lines).split("\n\n"):
+        named = re.findall(r"(?<!\w)(\w++)(?:\(\))?`", f"{title} {paragraph}")
+        yield f"{title} {paragraph}", {*named, *re.findall(r"::\s+(?:\w+\.)*(\w+)", title)}
+
+
+def _tests(index: Index, corpus: Corpus, number: int) -> Iterator[tuple[str, set[str]]]:
+    """A test function's name and docstring, or the title of each `it(…)`, with what is called under it."""
+    path, first, last, definition = corpus.unit(number)
+    lines, outline = index.snapshot.lines(path), index.outline(path)
+    calls = [call for call in (outline.calls if outline else ()) if first <= call.line <= last]
+    if definition:
+        doc = lines[definition.doc[0] - 1 : definition.doc[1]] if definition.doc else []
+        yield " ".join([definition.name, *doc]), {call.name for call in calls}
+        return
+    starts = [call.line for call in calls if call.name in ("it", "test") and not call.receiver][:200]
+    for start, end in zip(starts, [*starts[1:], last + 1], strict=False):
+        yield lines[start - 1][:200], {call.name for call in calls if start < call.line < end}

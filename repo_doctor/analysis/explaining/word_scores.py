@@ -1,0 +1,73 @@
+"""How well the words of each definition match a question's concepts."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from repo_doctor.analysis.explaining.concepts import Concept
+from repo_doctor.core.roles import role_of
+from repo_doctor.index.index import Index
+from repo_doctor.index.ranking.scoring import by_file, occurrences, rarity
+from repo_doctor.index.ranking.search import TermIndex
+from repo_doctor.index.ranking.segments import Field
+
+_FIELDS: Mapping[Field, float] = {"name": 4.0, "doc": 1.0, "body": 1.0}
+_SATURATION = 1.0
+_LENGTH_EFFECT = 0.5
+_IN_THE_PATH = 0.35
+"""What a word is worth when only the path of the file has it."""
+_ASIDE = 0.45
+_RAREST = 200
+"""No word counts as rarer than one in this many definitions: a rare word may just be the asker's own."""
+
+
+class WordScores:
+    def __init__(self, index: Index, concepts: Sequence[Concept]) -> None:
+        self._index = index
+        self.corpus = corpus = index.service(TermIndex).corpus("code")
+        query = {term: 1.0 for concept in concepts for term in concept.forms}
+        self._counts = occurrences(corpus, query, _FIELDS)
+        self._in_paths = by_file(corpus, corpus.postings("path", query))
+        self.concepts = [concept._replace(weight=concept.weight * self._rarity(concept)) for concept in concepts]
+        """Weighted by how rare each is in this code."""
+        self.lacking = [concept for concept in concepts if not self._is_in_code(concept)]
+
+    def scores(self, under: str) -> dict[int, float]:
+        """BM25 from 0 to 1, in which a concept counts once, by the best of its words."""
+        corpus = self.corpus
+        lengths, total = corpus.lengths, len(corpus.lengths)
+        floor, per_term = _SATURATION * (1 - _LENGTH_EFFECT), _SATURATION * _LENGTH_EFFECT * total / (sum(lengths) or 1)
+        scores: dict[int, float] = defaultdict(float)
+        for concept in self.concepts:
+            best: dict[int, float] = defaultdict(float)
+            for term, likeness in concept.forms.items():
+                worth = likeness * min(concept.weight, rarity(len(self._counts[term]), total + 1))
+                for unit, count in self._counts[term].items():
+                    best[unit] = max(best[unit], worth * count / (count + floor + per_term * lengths[unit]))
+                for unit in chain.from_iterable(corpus.units_of[file] for file in self._in_paths[term]):
+                    best[unit] = max(best[unit], worth * _IN_THE_PATH)
+            for unit, score in best.items():
+                scores[unit] += score
+        whole = sum(concept.weight for concept in self.concepts)
+        shares = [self._share(path, under) for path in corpus.paths]
+        return {
+            unit: score * share / whole for unit, score in scores.items() if (share := shares[corpus.file_of[unit]])
+        }
+
+    def _share(self, path: str, under: str) -> float:
+        if under and not f"{path}/".startswith(f"{under}/"):
+            return 0
+        return 1 if role_of(path) == "source" and path in self._index.sources else _ASIDE
+
+    def _rarity(self, concept: Concept) -> float:
+        """That of the word itself, or when the code does not use it, of its commonest synonym."""
+        own = [len(self._counts[term]) for term, weight in concept.forms.items() if weight == 1]
+        holders = max(own, default=0) or max((len(self._counts[term]) for term in concept.forms), default=0)
+        total = len(self.corpus.lengths)
+        return rarity(max(holders, total // _RAREST, 1), total + 1)
+
+    def _is_in_code(self, concept: Concept) -> bool:
+        corpus = self.corpus
+        files = (corpus.file_of[unit] for term in concept.forms for unit in self._counts[term])
+        named = (file for term in concept.forms for file in self._in_paths[term])
+        return any(role_of(corpus.paths[file]) in ("source", "example") for file in chain(named, files))
