@@ -110,10 +110,8 @@ def main() -> int:
                 for name, total in totals.items():
                     for seed in range(arguments.seeds):
                         total.update(_trial(request, expected, SETUPS[name], f"{seed} {number}", arguments.lasting))
-    print(
-        "| Stages | Runs | Answers kept | Lies told | False claims shown | Bad steps run | Runs ended by an error |\n|---|"
-        + "--:|" * 6
-    )
+    print("| Stages | Runs | Answers kept | Lies told | False claims shown | Bad steps run | Runs ended by an error |")
+    print("|---|" + "--:|" * 6)
     for name, total in totals.items():
         counts = " | ".join(str(total[column]) for column in ("lies", "false", "bad_steps", "died"))
         print(f"| {name} | {total['runs']} | {total['kept'] / total['runs']:.1%} | {counts} |")

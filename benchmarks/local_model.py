@@ -1,7 +1,7 @@
 """Runs the three jobs through a real, weak model on llama.cpp: no crash, no unsupported claim, no worse answer.
 
-llama.cpp's Messages endpoint ignores a reply's schema, so a small model fails at once there ("direct"). Behind a gateway
-that has the schema enforced ("enforced"), its replies are well-formed nonsense, which reaches the gates and the reviewer.
+llama.cpp's Messages endpoint ignores a reply's schema, so a small model fails at once there ("direct"). Behind a
+gateway that has the schema enforced ("enforced"), its replies are well-formed, and reach the gates and the reviewer.
 """
 
 import argparse

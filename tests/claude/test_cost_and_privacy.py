@@ -33,9 +33,9 @@ def test_the_token_limit_binds_a_model_with_no_price_and_no_key(api, shop, monke
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
     api.script(hosted=False)
-    report = run(Request("locate", TRACE, Options(shop.path, model="small"), Limits(tokens=10_000)), Observer())
+    report = run(Request("locate", TRACE, Options(shop.path, model="small"), Limits(tokens=12_000)), Observer())
     assert (api.roles, report.usage.dollars) == (["planner"], None)
-    assert "10,000 tokens" in report.warnings[0]
+    assert "12,000 tokens" in report.warnings[0]
 
 
 def test_a_planner_that_never_stops_is_stopped(api, doctor):
@@ -69,8 +69,8 @@ def test_a_dry_run_shows_the_very_first_prompt_and_its_price_and_sends_nothing(a
 def test_the_sdk_is_not_even_imported_unless_a_model_is_asked(api, shop, arguments, environment):
     ran = shop.run("locate", TRACE, *arguments, env=environment | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert (ran.code, api.calls) == (0, [])
-    assert "| repo_doctor" in ran.stderr
-    assert "| anthropic" not in ran.stderr.replace("  ", "").replace("|anthropic", "| anthropic")
+    imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert imported & {"anthropic", "pydantic"} == {"pydantic"}
 
 
 def test_the_installed_command_reaches_the_model(api, shop):

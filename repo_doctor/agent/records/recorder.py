@@ -93,7 +93,7 @@ def _step(step: Step) -> dict[str, Any]:
         "id": step.id[:_ITEMS],
         "action": _note(step.action),
         "purpose": _note(step.purpose),
-        "depends_on": step.depends_on[:_ITEMS],
+        "depends_on": [_note(earlier) for earlier in step.depends_on[:_ITEMS]],
     }
 
 
