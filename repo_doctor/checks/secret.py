@@ -1,8 +1,10 @@
 """The `secret` check."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 
 from repo_doctor.analysis.review.new_code import is_sample
 from repo_doctor.checks.check import Check
@@ -30,10 +32,11 @@ class Secret(Check):
         # The line above may be the unchanged first line of a private key.
         first = max(hunk.added.start - 1, 1)
         text = "\n".join(lines[first - 1 : hunk.added.stop - 1])
+        line_ends = list(accumulate(len(line) + 1 for line in lines[first - 1 : hunk.added.stop - 1]))
         reported = set()
         for secret in secrets.find_secrets(text):
             value = text[secret.start : secret.end].strip()
-            line = first + text.count("\n", 0, secret.start)
+            line = first + bisect_right(line_ends, secret.start)
             is_added = line + value.count("\n") >= hunk.added.start
             if not is_added or line in reported or _is_placeholder(value) or value[:64] in self._removed:
                 continue

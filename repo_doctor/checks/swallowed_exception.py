@@ -1,5 +1,6 @@
 """The `swallowed-exception` check."""
 
+import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.review.new_code import introduced
@@ -14,7 +15,7 @@ _BROAD_CATCH = (
 _EMPTY_HANDLERS = {
     "python": r"^[ \t]*+(except)(?: \(?(?:Base)?Exception\)?(?: as \w+)?)?:\s*+(?:pass|\.\.\.)[ \t]*+$",
     "javascript": r"(?<![.\w])(catch)\s*+(?:\((?!_|ignore)[\w :]*+\)\s*+)?\{\s*+\}",
-    "go": r"\b(if) (?:[^\n{]*; )?err != nil \{\s*+\}(?! else)",
+    "go": r"\b(if) (?:[^\n{]{0,200}; )?err != nil \{\s*+\}(?! else)",
     "java": _BROAD_CATCH,
     "php": _BROAD_CATCH,
     "csharp": _BROAD_CATCH + r"|\b(catch)\s*+(?:\(Exception\)\s*+)?\{\s*+\}",
@@ -29,7 +30,7 @@ class SwallowedException(Check):
 
     def run(self) -> Iterator[Claim]:
         for lines, keyword in introduced(self.change, self.after, _EMPTY_HANDLERS):
-            if role_of(lines.path) == "source":
+            if role_of(lines.path) == "source" and not re.search(r"\}\s*/[/*]", lines.quote):
                 around = self.after.enclosing(lines.path, lines.start_line)
                 text = f"This `{keyword}` drops every error without a trace. Narrow it, handle it, or say why in a comment."
                 yield self.finding(text, [lines], about=around.symbol if around else "")

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from repo_doctor.analysis.review.lint.remarks import Remark
 from repo_doctor.analysis.review.new_code import is_authored
-from repo_doctor.analysis.review.policy import in_order
+from repo_doctor.analysis.review.policy import Policy, in_order
 from repo_doctor.analysis.review.wording import cite_near, quoted
 from repo_doctor.checks.check import fingerprint
 from repo_doctor.checks.running.runner import OTHER_RULES, policy_for
@@ -16,7 +16,6 @@ from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.errors import ToolError
 from repo_doctor.repo.change import FileChange
-from repo_doctor.repo.snapshot import Snapshot
 from repo_doctor.tools.tool import Tool
 from repo_doctor.tools.workspace import Workspace
 
@@ -39,8 +38,8 @@ class Lint(Tool[int]):
             try:
                 remarks += [remark for remark in linter() if f"{remark.path}:{remark.line}" not in self.reported]
             except ToolError as error:
-                failures.append(f"A linter did not run: {error}")
-        findings = in_order(policy.applied(_findings(change.after, remarks), _SEVERITY))
+                failures.append(f"A linter did not run (the setting checks.lint turns them off): {error}")
+        findings = in_order(policy.graded(_findings(policy, remarks), _SEVERITY))
         return Result(len(findings), statements=tuple(findings), warnings=(*failures, *policy.warnings))
 
 
@@ -60,11 +59,11 @@ def _linters(workspace: Workspace, files: list[FileChange]) -> Iterator[Callable
         yield from (partial(linter_remarks, linter, change, files, workspace.repository) for linter in LINTERS)
 
 
-def _findings(snapshot: Snapshot, remarks: Iterable[Remark]) -> Iterator[Claim]:
+def _findings(policy: Policy, remarks: Iterable[Remark]) -> Iterator[Claim]:
     """One for each message in a file, with all its lines."""
     grouped = defaultdict(list)
     for linter, path, line, message in remarks:
-        if cited := cite_near(snapshot, path, line):
+        if (cited := cite_near(policy.change.after, path, line)) and not policy.ignores("lint", cited):
             grouped[linter, path, message].append(cited)
     for (linter, path, message), lines in grouped.items():
         text, identity = f"New from {linter}: {quoted(message)}", fingerprint("lint", path, message)

@@ -43,7 +43,8 @@ class Test(Tool[int]):
             )
         failures = [failure for batch in batches for failure in session.new_failures(batch)]
         policy = policy_for(change)
-        statements = policy.applied(_findings(Blame(change, workspace.index, reach), failures), _SEVERITY)
+        found = _findings(Blame(change, workspace.index, reach), failures)
+        statements = policy.graded((each for each in found if not policy.ignores(_RULE, each.evidence[0])), _SEVERITY)
         if not failures and not session.warnings:
             shown = [*(path for batch in batches for path in batch.tests), *reach]
             if cited := next(filter(None, (cite_near(change.after, path, 1) for path in shown)), None):

@@ -112,3 +112,23 @@ def test_the_users_command_and_its_time_limit(make_repo, review, found, monkeypa
     monkeypatch.setenv("REPO_DOCTOR_TEST_COMMAND", "sleep 60")
     monkeypatch.setenv("REPO_DOCTOR_TEST_SECONDS", "0.2")
     assert "took more than 0.2 s" in review(repo, run_tests=True).warnings[0]
+
+
+def test_jests_report_is_read(make_repo, review):
+    """A script plays Jest, and writes the fields of its report that are read."""
+    message = "Error: expect(received).toBe(expected)\\n\\nExpected: 1\\n    at Object.toBe ($PWD/a.test.js:2:28)"
+    test = f'{{"fullName": "adds", "status": "failed", "failureMessages": ["{message}"]}}'
+    report = f'{{"testResults": [{{"name": "$PWD/a.test.js", "status": "failed", "assertionResults": [{test}]}}]}}'
+    script = f'#!/bin/sh\ngrep -q 1 a.js && exit\ncat >"${{3#*=}}" <<END\n{report}\nEND\nexit 1\n'
+    repo = make_repo(
+        {
+            "package.json": '{"devDependencies": {"jest": "*"}}',
+            ".gitignore": "node_modules",
+            "node_modules/.bin/jest": script,
+            "a.js": "exports.f = () => 1;\n",
+            "a.test.js": "const { f } = require('./a');\ntest('adds', () => expect(f()).toBe(1));\n",
+        }
+    )
+    (repo.path / "node_modules/.bin/jest").chmod(0o755)
+    finding = review(repo.write({"a.js": "exports.f = () => 2;\n"}), run_tests=True).claims[0]
+    assert [lines.place for lines in finding.evidence] == ["a.js:1", "a.test.js:2"]

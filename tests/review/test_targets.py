@@ -232,3 +232,10 @@ def test_nothing_is_cut_from_a_large_change(make_repo, found):
     repo = make_repo().write({f"m{number}.py": f"x = {number}\nbreakpoint()\n" for number in range(150)})
     assert len(found(repo)) == 150
     assert sorted(path.name for path in (repo.path / ".git" / "objects").iterdir()) == ["info", "pack"]
+
+
+def test_a_target_that_is_also_a_path(make_repo):
+    repo = make_repo({"main": b"\0\0", "a.py": STOPS})
+    assert repo.run("review", "main").code == 1
+    assert "a.py is neither a commit nor a patch" in repo.run("review", "a.py").stderr
+    assert "lost.patch cannot be read" in repo.run("review", "lost.patch").stderr

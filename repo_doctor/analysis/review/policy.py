@@ -24,23 +24,23 @@ class Policy:
     def wants(self, check: str) -> bool:
         return self.config.checks.get(check) != "off"
 
-    def applied(self, findings: Iterable[Claim], usual: Severity) -> list[Claim]:
+    def ignores(self, check: str, place: Evidence) -> bool:
+        return self.config.ignores(check, place.path) or self._has_comment(check, place)
+
+    def is_accepted(self, finding: Claim) -> bool:
+        """Ignored at its cause, or at every one of its sites."""
+        cause, *sites = (self.ignores(finding.kind, place) for place in finding.evidence)
+        return cause or (bool(sites) and all(sites))
+
+    def graded(self, findings: Iterable[Claim], usual: Severity) -> list[Claim]:
         """`usual` is the check's own severity. A finding below it is doubtful, and no setting makes it block."""
         kept = []
         for finding in findings:
             level = self.config.checks.get(finding.kind, usual)
-            if level != "off" and not self._is_ignored(finding):
+            if level != "off":
                 severity = level if finding.severity == usual else max(level, finding.severity, key=_ORDER.__getitem__)
                 kept.append(replace(finding, severity=severity))
         return _distinct(kept)
-
-    def _is_ignored(self, finding: Claim) -> bool:
-        """At its cause, or at every one of its sites."""
-        cause, *sites = (
-            self.config.ignores(finding.kind, place.path) or self._has_comment(finding.kind, place)
-            for place in finding.evidence
-        )
-        return cause or (bool(sites) and all(sites))
 
     def _has_comment(self, check: str, place: Evidence) -> bool:
         """On the lines, or alone on the line above them."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from repo_doctor.analysis.review.policy import Policy, in_order
 from repo_doctor.checks.check import check_ids, check_named
@@ -53,7 +54,8 @@ class Runner:
         for check_id in filter(self.policy.wants, check_ids()):
             try:
                 check = check_named(check_id)
-                findings += self.policy.applied(check(change, before, after).run(), check.severity)
+                found = filterfalse(self.policy.is_accepted, check(change, before, after).run())
+                findings += self.policy.graded(found, check.severity)
             except TransientError:
                 raise
             except Exception as error:  # noqa: BLE001 - a bug in one check must not hide the findings of the others.

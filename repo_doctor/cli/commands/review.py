@@ -1,10 +1,11 @@
-from pathlib import Path
+import os
 from typing import Annotated
 
 import typer
 
 from repo_doctor.cli.input import file_text
 from repo_doctor.cli.job import Job, job_command
+from repo_doctor.core.errors import InputError
 from repo_doctor.core.request import FailOn, Request, ReviewTarget
 
 
@@ -27,8 +28,24 @@ def command(
       repo-doctor review --staged
       repo-doctor review --base main --format github
     """
-    patch = file_text(target) if target and (target == "-" or Path(target).is_file()) else None
+    patch = file_text(target) if target and _names_a_patch(target, job) else None
     chosen = ReviewTarget(target if patch is None else None, staged, base, patch)
     job.finish(
         Request("review", "", job.options, target=chosen, fail_on=fail_on, run_tests=run_tests, run_linters=run_linters)
     )
+
+
+def _names_a_patch(target: str, job: Job) -> bool:
+    """A branch wins over a file of its name, such as a program called `main`. A pipe counts as a file."""
+    if target == "-" or target.endswith((".patch", ".diff")):
+        return True
+    if not os.path.exists(target):  # noqa: PTH110 - unlike Path.exists, it takes any text.
+        return False
+    from repo_doctor.repo.repository import open_repository
+
+    git = open_repository(job.options.repo).git
+    if git and git.find_commit(target):
+        return False
+    if git and git.attempt("ls-files", "--error-unmatch", "--", os.path.realpath(target)).status == 0:
+        raise InputError(f"{target} is neither a commit nor a patch. With no target, all uncommitted work is reviewed.")
+    return True

@@ -27,11 +27,14 @@ _OPTIONS = (
     "--output-format=json",
 )
 _FIRST_DEFAULTS = ("E4", "E7", "E9", *(f"F{digit}" for digit in range(4, 10)))
+_HOOKS = ".pre-commit-config.yaml"
 _PATHS_A_RUN = 200
 
 
 def ruff_remarks(change: Change, files: list[FileChange], root: Path) -> Iterator[Remark]:
     rules = change.base or change.after
+    if os.environ.get("PRE_COMMIT") and _HOOKS in rules.files and "id: ruff" in rules.text(_HOOKS):
+        return  # It is another hook of this very run.
     governed = defaultdict(list)
     for file in files:
         if file.path.endswith((".py", ".pyi")) and (config := _config_for(rules, file.path)):

@@ -11,7 +11,7 @@ _KNOWN_LENIENT = (
     r"(?i)\.jsonc$|(?:^|/)\.(?:vscode|devcontainer|zed)/"
     r"|(?:^|/)(?:\.|[tj]sconfig|deno|biome|turbo|nx|rush|typedoc|tslint|cspell|wrangler|pyrightconfig|\w*settings)[^/]*$"
 )
-_STRING = r'("(?:[^"\\\n]|\\.)*+")'
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 
 
 def json_problem(path: str, text: str) -> Problem | None:

@@ -22,7 +22,7 @@ def python_problem(text: str) -> Problem | None:
             warnings.simplefilter("ignore")
             compile(text, "<reviewed>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except SyntaxError as error:
-        line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
+        line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])[:1000]
         doubtful = re.search(_NEWER, line) or re.search(_FREE_FIELD, line) or re.match("f-string|too many", error.msg)
         return Problem(error.lineno or 1, error.msg, isinstance(error, IndentationError) or not doubtful)
     except (ValueError, RecursionError, MemoryError):
