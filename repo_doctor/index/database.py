@@ -30,6 +30,7 @@ class Database:
         self._warn = warn
         self._file: Path | None = None
         self.has_grown = False
+        self.generation = 0
         try:
             self._file = writable_project_folder(repository) / f"{name}-{version}.sqlite"
             if not self._file.exists():
@@ -91,6 +92,7 @@ class Database:
             return self._connect()
 
     def _connect(self) -> sqlite3.Connection:
+        self.generation += 1
         connection = sqlite3.connect(self._file or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None)
         connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")
         if not connection.execute("PRAGMA user_version").fetchone()[0]:

@@ -19,6 +19,8 @@ Service = TypeVar("Service")
 
 _CHEAPER_THAN_SEARCHING = 40
 """With no more files than this left to parse, finishing the index beats a text search of the repository."""
+_CHEAPER_TO_READ = 300
+"""Reading no more files than this again beats a text search of the repository."""
 _WORD = re.compile(r"\w+")
 
 
@@ -42,6 +44,9 @@ class Index:
         self.observer = observer
         self._outlines: dict[str, Outline] = {}
         self._unstored: set[str] = set()
+        self._mentions: dict[frozenset[str], list[str]] = {}
+        self._complete_in: int | None = None
+        """The generation of the store that is known to hold every source file."""
         self._services: dict[Callable[..., Any], Any] = {}
 
     def service(self, make: Callable[["Index"], Service]) -> Service:
@@ -85,15 +90,23 @@ class Index:
 
     def prepare(self, paths: Collection[str] | None = None) -> None:
         """Parses, on all cores, those of `paths` that the cache lacks. By default: every source file."""
-        self._parse([path for path in self._missing if paths is None or path in paths])
+        self._parse(self._missing(self.sources if paths is None else [path for path in paths if path in self.sources]))
 
     def files_mentioning(self, *names: str) -> list[str]:
         """Source files that hold any of these names as a whole word, anywhere."""
-        patterns = Patterns(names, whole_words=True)
-        candidates = self._stored_candidates(names, defined=False)
-        if candidates is None:
-            return [path for path in matching_files(self.snapshot, patterns) if path in self.sources]
-        return list(files_holding(self.snapshot, patterns, candidates))
+        wanted = frozenset(names)
+        if wanted not in self._mentions:
+            patterns = Patterns(names, whole_words=True)
+            candidates = self._stored_candidates(names, defined=False)
+            if candidates is None:
+                wider = (paths for asked, paths in self._mentions.items() if wanted < asked)
+                candidates = min((paths for paths in wider if len(paths) <= _CHEAPER_TO_READ), key=len, default=None)
+            if candidates is None:
+                found = [path for path in matching_files(self.snapshot, patterns) if path in self.sources]
+            else:
+                found = list(files_holding(self.snapshot, patterns, candidates))
+            self._mentions[wanted] = found
+        return list(self._mentions[wanted])
 
     def definitions(self, *names: str) -> list[Located]:
         """Every definition with one of these plain names."""
@@ -107,24 +120,29 @@ class Index:
         ]
 
     @cached_property
-    def _keys(self) -> dict[str, str]:
+    def _paths_by_key(self) -> dict[str, list[str]]:
         files = self.snapshot.files
-        return {path: f"{files[path]}.{language}" for path, language in self.sources.items()}
+        paths: dict[str, list[str]] = {}
+        for path, language in self.sources.items():
+            paths.setdefault(f"{files[path]}.{language}", []).append(path)
+        return paths
 
-    @property
-    def _missing(self) -> list[str]:
+    def _missing(self, paths: Iterable[str]) -> list[str]:
         stored = self.store.keys()
-        return [path for path, key in self._keys.items() if key not in stored and path not in self._unstored]
+        return sorted(path for path in paths if self.key(path) not in stored and path not in self._unstored)
 
     def _stored_candidates(self, names: Sequence[str], *, defined: bool) -> list[str] | None:
         """Files that may hold the names, or `None` while much of the repository is unparsed."""
-        missing = self._missing
-        if len(missing) > _CHEAPER_THAN_SEARCHING:
-            return None
-        self._parse(missing)
+        if self._complete_in != self.store.generation:
+            unparsed = self._paths_by_key.keys() - self.store.keys()
+            if len(unparsed) > _CHEAPER_THAN_SEARCHING + len(self._unstored):
+                return None
+            self._parse(self._missing(path for key in unparsed for path in self._paths_by_key[key]))
+            self._complete_in = self.store.generation
         words = {max(parts, key=len) for name in names if (parts := _WORD.findall(name))}
         keys = self.store.keys_holding(words, defined=defined)
-        return sorted(path for path, key in self._keys.items() if key in keys or path in self._unstored)
+        found = {path for key in keys for path in self._paths_by_key.get(key, ())}
+        return sorted(found | (self._unstored & self.sources.keys()))
 
     def _parse(self, paths: Sequence[str], *, remember: bool = False) -> None:
         groups = batches(paths)
@@ -133,7 +151,7 @@ class Index:
             _parse_sources, (list(map(self._load, group)) for group in groups), len(groups)
         ):
             pairs = list(zip(sources, results, strict=True))
-            self.store.put((self.key(source.path), source.text, parsed) for source, parsed in pairs if source.storable)
+            self.store.put([(self.key(one.path), one.text, parsed) for one, parsed in pairs if one.storable])
             for source, parsed in pairs:
                 if remember or parsed.skipped or not source.storable:
                     self._remember(source.path, parsed)

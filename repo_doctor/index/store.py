@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence, Set
 from pathlib import Path
 
 import tree_sitter
@@ -40,6 +40,8 @@ class Store:
         self.warn = warn
         self.version = outline_version()
         self._database = Database(repository, "outlines", self.version, _SCHEMA, warn)
+        self._keys: set[str] = set()
+        self._keys_of: int | None = None
         self._others: dict[str, Database] = {}
 
     def database(self, name: str, version: str, schema: str) -> Database:
@@ -48,8 +50,16 @@ class Store:
             self._others[name] = Database(self.repository, name, version, schema, self.warn)
         return self._others[name]
 
-    def keys(self) -> set[str]:
-        return {key for (key,) in self._database.rows("SELECT key FROM contents")}
+    @property
+    def generation(self) -> int:
+        """Rises when the store has had to start again, empty."""
+        return self._database.generation
+
+    def keys(self) -> Set[str]:
+        if self._keys_of != self.generation:
+            ((joined,),) = self._database.rows("SELECT coalesce(group_concat(key, ' '), '') FROM contents")
+            self._keys, self._keys_of = set(joined.split()), self.generation
+        return self._keys
 
     def get(self, key: str) -> Parsed | None:
         query = "SELECT checksum, sections, skipped FROM contents JOIN outlines USING (id) WHERE key = ?"
@@ -61,7 +71,7 @@ class Store:
             return Parsed(sections, "", skipped)
         return None
 
-    def put(self, entries: Iterable[tuple[str, str, Parsed]]) -> None:
+    def put(self, entries: Sequence[tuple[str, str, Parsed]]) -> None:
         """Stores the key, text and outline of each file."""
 
         def insert(connection: sqlite3.Connection) -> None:
@@ -73,7 +83,9 @@ class Store:
                     connection.execute("INSERT INTO mentioned (rowid, words) VALUES (?, ?)", (row, text))
                     connection.execute("INSERT INTO defined (rowid, words) VALUES (?, ?)", (row, defined_names))
 
-        self._database.write(insert)
+        if entries:
+            self._database.write(insert)
+            self._keys.update(key for key, _, _ in entries)
 
     def keys_holding(self, words: Iterable[str], *, defined: bool) -> set[str]:
         """Contents with any of these words, in upper or lower case."""
