@@ -112,6 +112,13 @@ def last_error(gap: str) -> Header:
     return Header()
 
 
+def introduced_by(words: str, gap: str) -> bool:
+    """Whether these words belong to the header that ends a gap, and not to some other text in it."""
+    if not re.search(words, gap):
+        return False
+    return not is_long(gap) or bool(re.search(words, last_error(gap).lead))
+
+
 def message_of(text: str) -> str:
     return text.strip()[:_MESSAGE_CHARS]
 

@@ -73,12 +73,14 @@ class Fit:
         if self.quoted_at:
             points += 3 if len(set(re.findall(r"\w+", self.frame.source))) >= _WORDS_OF_A_DISTINCTIVE_LINE else 1
         if self.functions and self.name.plain.lower() != "main":
-            owner = any(
-                name in found.symbol.split(".")[:-1] for found in self.functions for name in self.name.qualifiers
-            )
-            points += 1 + (self.name.is_distinctive or owner) + any(map(self._holds_stated, self.functions))
+            points += 1 + (self.name.is_distinctive or self.has_owner) + any(map(self._holds_stated, self.functions))
             points -= bool(self.frame.source and not self.quoted_at)
         return points
+
+    @property
+    def has_owner(self) -> bool:
+        """Whether the function is in the class that the frame names."""
+        return any(name in found.symbol.split(".")[:-1] for found in self.functions for name in self.name.qualifiers)
 
     @property
     def is_contradicted(self) -> bool:

@@ -36,8 +36,11 @@ def strays(index: Index, frames: Sequence[Frame], own: Mapping[Frame, Fit]) -> d
     known = {**own, **found}
     pairs = [(callee, caller) for callee, caller in pairwise(frames) if callee in known and caller in known]
     linked = {frame for pair in pairs if _calls(known[pair[1]], known[pair[0]]) for frame in pair}
-    # A name alone may be anyone's: the quoted line or a call between two frames must bear it out.
-    if any(fit.quoted_at or (frame in linked and fit.proof > 1) for frame, fit in found.items()):
+    # A name alone may be anyone's: its class, the quoted line or a call between two frames must bear it out.
+    if any(
+        fit.quoted_at or (fit.has_owner and fit.name.is_distinctive) or (frame in linked and fit.proof > 1)
+        for frame, fit in found.items()
+    ):
         return {frame: fit for frame, fit in found.items() if fit.quoted_at or frame in linked or fit.proof > 1}
     return {}
 

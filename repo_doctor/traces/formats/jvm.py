@@ -28,7 +28,7 @@ def read(text: str) -> Iterator[Failure]:
         test = scanning.last_match(_TEST, before)
         tests = (test[1] or test[2],) if test else ()
         error = Failure("java", header.type, header.message, tuple(map(_frame, run)), tests=tests)
-        if chain and re.search(r"Caused\s+by:", before):
+        if chain and scanning.introduced_by(r"Caused\s+by:", before):
             chain.insert(0, error._replace(tests=chain[0].tests))
         elif chain and "Wrapped by:" in before:
             chain.append(error)

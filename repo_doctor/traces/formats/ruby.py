@@ -25,7 +25,7 @@ def read(text: str) -> Iterator[Failure]:
         error = _error(run)
         before = run[0].before
         follows = bool(_own_header(run[0])) and not before.strip() and before.count("\n") < 3
-        caused = follows or re.search(r"Caused by:", before)
+        caused = follows or scanning.introduced_by("Caused by:", before)
         if chain and (not caused or any(error.frames[0] == known.frames[0] for known in chain)):
             yield chained(chain)
             chain = []

@@ -33,7 +33,7 @@ def starts(hit: Hit) -> bool:
 def failures(runs: Iterable[list[Hit]]) -> Iterator[Failure]:
     chain: list[Failure] = []
     for run in runs:
-        if chain and not re.search(_CAUSE, run[0].before):
+        if chain and not scanning.introduced_by(_CAUSE, run[0].before):
             yield chained(chain[::-1])._replace(tests=chain[0].tests)
             chain = []
         chain.append(_error(run))

@@ -8,6 +8,7 @@ from repo_doctor import traces
 from repo_doctor.core.case import Analysis, Case
 from repo_doctor.engines.local.engine import Job
 from repo_doctor.engines.local.leads import Lead
+from repo_doctor.engines.local.locate.prose import is_report
 
 
 def leads(case: Case) -> Iterator[Lead]:
@@ -25,7 +26,9 @@ def analyze(case: Case) -> Analysis:
 
 def _ways(case: Case) -> tuple[str, ...]:
     """A bare trace never goes to the words: if it is of another project, their best match would be a guess."""
-    return ("trace",) if traces.parse(case.request.text) else ("words",)
+    if not traces.parse(case.request.text):
+        return ("words",)
+    return ("trace", "words") if case.request.why or is_report(case.request.text) else ("trace",)
 
 
 def _job(way: str) -> Job:

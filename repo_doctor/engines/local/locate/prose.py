@@ -1,0 +1,21 @@
+"""Tells a bug report that holds a trace from a log, or from a trace with a word of greeting."""
+
+import re
+
+from repo_doctor.core.words import word_set
+
+_WORDS_OF_A_REPORT = 35
+_LONGEST_REPORT = 60_000
+_CONNECTIVES = word_set("a an and be but i if in is it of should that the this to was we when with")
+_MACHINE_MADE = (
+    r"^(?:\s\s|\t|[{\[\"']|E |note:|The above exception|During handling|Traceback)"
+    r"|0x[\da-f]{4}|^.{0,40}(?:\d\d:\d\d:\d\d| \| )|^\S+(?:Error|Exception)\b|\.\w+\"?(?::|\(|, line |:line )\d"
+)
+
+
+def is_report(text: str) -> bool:
+    """A sentence that a log repeats counts once."""
+    lines = text.split("\n") if len(text) <= _LONGEST_REPORT else []
+    written = {tuple(re.findall(r"[a-z']+", line.lower())) for line in lines if not re.search(_MACHINE_MADE, line)}
+    sentences = (words for words in written if len(_CONNECTIVES.intersection(words)) > 1)
+    return sum(map(len, sentences)) >= _WORDS_OF_A_REPORT
