@@ -44,7 +44,7 @@ def _altered(calls: Sequence[BadCall]) -> str:
         "twice": f"{function} now gets `{name}` twice from {those}: by position and by name.",
         "excess": f"{function} now takes {_arguments(count)}, but {those} pass{es} more.",
         "results": f"{function} now returns {counted(count, 'value')}, but {those} expect{s} another number.",
-        "shifted": f"The parameters of {function} have moved, so {those} now fill{s} `{name}` with what was meant for another.",
+        "shifted": f"{function} has its parameters in new places, so {those} now give{s} `{name}` another's argument.",
     }[what]
     others = len(calls) - number
     return text + (f" {counted(others, 'other call')} no longer fit{'s' * (others == 1)} either." if others else "")

@@ -21,7 +21,7 @@ class Unawaited(NamedTuple):
 
 def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
     after, use, callee = comparison.after, site.use, site.callee
-    if not _is_async(callee) or use.fate == "awaited" or not callee.certain or after.is_waived(*site.place):
+    if not _is_async(callee) or use.fate == "awaited" or not callee.certain:
         return None
     is_python = after.language(site.path) == "python"
     written = after.table(callee.target.path).text_of(callee.target.definition)
@@ -31,7 +31,7 @@ def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
         return None
     fate = _fate_of_variable(after, site) if use.fate == "kept" else use.fate
     is_wrong = fate in ("used", "tested") or (fate == "dropped" and is_python)
-    if fate == "awaited" or (site.is_written and not is_wrong):
+    if fate == "awaited" or (site.is_written and (not is_wrong or after.is_waived(*site.place))):
         return None
     earlier = [old for old in site.earlier(comparison) if old.use.fate == use.fate]
     if any(old.callee and _is_async(old.callee) for old in earlier):

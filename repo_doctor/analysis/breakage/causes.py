@@ -95,7 +95,7 @@ def successor(comparison: Comparison, gone: Located) -> Located | None:
             ).is_local(found.definition)
             is_beside = (path, found.definition.symbol) == (new_path, old.symbol)
             if is_beside or (
-                is_alike and _is_new(comparison, found) and ("." in found.definition.symbol) == ("." in old.symbol)
+                is_alike and not comparison.former(found) and ("." in found.definition.symbol) == ("." in old.symbol)
             ):
                 return found
     if not new_path:
@@ -108,14 +108,9 @@ def successor(comparison: Comparison, gone: Located) -> Located | None:
         and each.symbol.rpartition(".")[0] == owner
         and comparison.is_added(new_path, each.line)
     ]
-    scored = [(_likeness(comparison, gone, each), each) for each in siblings if _is_new(comparison, each)]
+    scored = [(_likeness(comparison, gone, each), each) for each in siblings if not comparison.former(each)]
     best = max(scored, key=lambda each: each[0], default=None)
     return best[1] if best and best[0] >= _ALIKE else None
-
-
-def _is_new(comparison: Comparison, found: Located) -> bool:
-    old_path = comparison.old_path(found.path)
-    return not old_path or found.definition.symbol not in comparison.before.table(old_path).by_symbol
 
 
 def _likeness(comparison: Comparison, gone: Located, new: Located) -> float:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.review.new_code import is_authored
 from repo_doctor.core.evidence import Evidence
-from repo_doctor.index.index import Index
+from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution.meaning import Place
 from repo_doctor.languages.uses.use import Use
 from repo_doctor.repo.change import Change, FileChange
@@ -71,6 +71,13 @@ class Comparison:
         file = self.change.by_old_path.get(path)
         return file.new_path if file else path
 
+    def former(self, found: Located) -> Located | None:
+        """The same definition before the change."""
+        return _namesake(self.before, self.old_path(found.path), found)
+
+    def later(self, found: Located) -> Located | None:
+        return _namesake(self.after, self.new_path(found.path), found)
+
     def old_line(self, path: str, line: int) -> int:
         """An added line maps to what it replaced."""
         file, shift = self.change.by_new_path.get(path), 0
@@ -121,6 +128,12 @@ class Comparison:
 
     def cite_old(self, place: Place) -> Evidence:
         return self.change.before.cite(*place)
+
+
+def _namesake(side: Side, path: str | None, found: Located) -> Located | None:
+    same = side.table(path).by_symbol.get(found.definition.symbol, ()) if path else ()
+    nearest = min(same, key=lambda each: abs(each.line - found.definition.line), default=None)
+    return Located(path, nearest) if path and nearest else None
 
 
 def _words(side: Side, lines: dict[str, frozenset[int]]) -> dict[str, dict[str, list[int]]]:

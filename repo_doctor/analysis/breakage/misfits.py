@@ -32,7 +32,8 @@ def bad_call(comparison: Comparison, site: CallSite) -> BadCall | None:
     fitted = next((old.callee for old in earlier if old.callee and not old.callee.misfit(arguments)), None)
     if not fitted and not (site.is_written and callee.certain and not after.is_waived(*site.place)):
         return None
-    is_sure = callee.certain and not after.is_waived(*site.place) and not after.table(site.path).outline.broken
+    is_excused = after.language(site.path) != "python" and after.is_waived(*site.place)
+    is_sure = callee.certain and not is_excused and not after.table(site.path).outline.broken
     if callee.is_virtual and _an_override_fits(comparison, callee, arguments):
         if not fitted:
             return None

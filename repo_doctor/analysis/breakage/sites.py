@@ -14,6 +14,10 @@ def in_reading_order(place: Place) -> tuple[bool, Place]:
     return role_of(place.path) != "source", place
 
 
+def place_of(found: Located) -> Place:
+    return Place(found.path, found.definition.line)
+
+
 def head_of(comparison: Comparison, found: Located) -> Evidence:
     """A function down to the end of its parameters, or a record down to its last field."""
     path, definition = found

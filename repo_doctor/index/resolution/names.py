@@ -70,6 +70,7 @@ class Names:
     def _plain(self, table: Table, linker: Linker, scope: int, name: str) -> Meaning:
         if found := linker.keyword(table, scope, name):
             return found
+        lacking = None
         for position, holder in table.holders(scope):
             if name == holder.receiver:
                 return self._own_object(Located(table.path, holder))
@@ -77,13 +78,17 @@ class Names:
             if is_visible and (found := self.bound(table, position, name)):
                 return found
             if linker.has_implicit_receiver and (found := self._implicit_member(Located(table.path, holder), name)):
-                return found
-        return self.bound(table, TOP_LEVEL, name) or linker.ambient(table, name)
+                if found.kind == "definition":
+                    return found
+                lacking = found.only_if(lacking is None or lacking.certain)
+        found = self.bound(table, TOP_LEVEL, name) or linker.ambient(table, name)
+        return found.only_if(lacking.certain) if lacking and found.kind == "missing" and name[0].islower() else found
 
     def _implicit_member(self, holder: Located, name: str) -> Meaning | None:
         owner = holder if holder.definition.kind in CLASSES else self.classes.owner(holder)
-        found = self.classes.member(owner, name) if owner and owner.definition.name != name else UNKNOWN
-        return found._replace(bound=True) if found.kind == "definition" else None
+        return (
+            self.classes.member(owner, name)._replace(bound=True) if owner and owner.definition.name != name else None
+        )
 
     def _own_object(self, method: Located) -> Meaning:
         owner = self.classes.owner(method)
@@ -110,7 +115,7 @@ class Names:
                 is_single = parameter.kind not in ("rest", "keywords")
                 found.append(self.typed(table.path, scope, parameter.annotation) if is_single else UNKNOWN)
             if assigned and not (parameter and parameter.annotation and self.linker(table.path).is_typed):
-                found.append(self._assigned(table.path, assigned))
+                found.append(self.assigned(table.path, assigned))
         return either(found) if found else None
 
     def imported(self, path: str, found: Import) -> Meaning:
@@ -162,12 +167,12 @@ class Names:
         table = self.table(path)
         assigned = [*table.assignments.get((first.parent, first.name), ()), *table.attributes.get(first.symbol, ())]
         is_alone = all(each.path == path for each in targets)
-        found = self._assigned(path, assigned).only_if(is_alone)
+        found = self.assigned(path, assigned).only_if(is_alone)
         if first.kind == "variable" and first.symbol in table.owners and not found.targets:
             return Meaning("instance", (targets[0],), certain=len(assigned) <= 1)
         return found
 
-    def _assigned(self, path: str, assignments: Sequence[Assignment]) -> Meaning:
+    def assigned(self, path: str, assignments: Sequence[Assignment]) -> Meaning:
         if declared := next((each for each in assignments if each.annotation), None):
             return self.typed(path, declared.scope, declared.annotation)
         values = {(each.scope, each.value): None for each in assignments if each.value not in NOTHING}

@@ -52,7 +52,7 @@ class Resolver:
         target = meaning.definition
         if not target or target.definition.kind != "class":
             return UNKNOWN
-        found = self.member(target, self.names.linker(target.path).constructor_name(target.definition))
+        found = self.member(target, self.names.linker(target.path).constructor_name(target))
         return found._replace(bound=True).only_if(meaning.certain) if found.kind == "definition" else UNKNOWN
 
     def member(self, of: Located, name: str) -> Meaning:

@@ -57,6 +57,12 @@ class Table:
         return self._matches[pattern]
 
     @cached_property
+    def members(self) -> dict[str, list[Definition]]:
+        """Methods and fields, by the symbol of what they belong to."""
+        found = (each for each in self.outline.definitions if each.kind in ("method", "field"))
+        return grouped(found, lambda each: each.symbol.rpartition(".")[0])
+
+    @cached_property
     def owners(self) -> set[str]:
         """The symbols that have methods."""
         return {found.symbol.rpartition(".")[0] for found in self.outline.definitions if found.kind == "method"}

@@ -9,6 +9,12 @@ _LINKERS = {
     "python": "python.Python",
     **dict.fromkeys(("javascript", "typescript", "tsx"), "javascript.JavaScript"),
     "go": "go.Go",
+    "rust": "rust.Rust",
+    **dict.fromkeys(("java", "kotlin"), "packages.Java"),
+    "csharp": "packages.CSharp",
+    "php": "packages.Php",
+    "ruby": "flat.Ruby",
+    **dict.fromkeys(("c", "cpp"), "flat.C"),
 }
 
 

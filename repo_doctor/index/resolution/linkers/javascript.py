@@ -127,7 +127,7 @@ class JavaScript(Linker):
         is_module = bool(table.outline.imports or table.exports) or self._is_es_module(table)
         return Meaning("missing", certain=is_module and not table.outline.broken, module=module, name=name)
 
-    def constructor_name(self, of: Definition) -> str:
+    def constructor_name(self, of: Located) -> str:
         return "constructor"
 
     def is_as_written(self, definition: Definition) -> bool:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, ClassVar
 
 from repo_doctor.core.outline import Definition, Import
 from repo_doctor.index.index import Located
-from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, of_module
 from repo_doctor.index.resolution.table import Table
-from repo_doctor.languages.imports import Module
+from repo_doctor.languages.imports import Absent, Module, folder_of, joined
 
 if TYPE_CHECKING:
     from repo_doctor.index.resolution.names import Names
@@ -39,6 +39,13 @@ class Linker:
     def module(self, path: str, found: Import) -> Meaning:
         return UNKNOWN
 
+    def file_near(self, path: str, written: str) -> Meaning:
+        """The file at a path that is relative to another."""
+        found = joined(folder_of(path), written)
+        if found is None:
+            return UNKNOWN
+        return of_module(Module(found, (found,)) if found in self.snapshot.files else Absent(found), written)
+
     def imported(self, path: str, found: Import) -> Meaning:
         module = self.module(path, found)
         if found.name is None or found.name == "*":
@@ -68,8 +75,8 @@ class Linker:
         """A name that the file does not bind: a built-in, or one from its package or from a star import."""
         return UNKNOWN
 
-    def constructor_name(self, of: Definition) -> str:
-        return of.name
+    def constructor_name(self, of: Located) -> str:
+        return of.definition.name
 
     def receives_class(self, method: Definition) -> bool:
         return "static" in method.modifiers

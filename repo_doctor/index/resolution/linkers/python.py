@@ -31,7 +31,8 @@ _PLAIN_DECORATORS = frozenset(
 _INSPECTED = frozenset({"builtins", "abc", "typing", "collections", "collections.abc", "contextlib", "unittest"})
 _EMPTY_BASES = frozenset({"Generic", "Protocol", "ABC"})
 _MAKES_NAMES = re.compile(
-    r"(?:globals|vars)\(\)(?:\[[^\n]*\] ?=[^=]|\.update|\.setdefault|$|[,)])|^ {0,4}(?:\S[^\n]*)?\blocals\(\)(?:\[|\.update)"
+    r"(?:globals|vars)\(\)(?:\[[^\n]*\] ?=[^=]|\.update|\.setdefault|$|[,)])"
+    r"|^ {0,4}(?:\S[^\n]*)?\blocals\(\)(?:\[|\.update)"
     r"|sys\.modules\[__name__\]|sys\.modules\.get\(__name__|^(?: {4})?exec\(|global_enum|\._convert_\(",
     re.MULTILINE,
 )
@@ -148,7 +149,7 @@ class Python(Linker):
     def module_words(self, path: str) -> list[str]:
         return path.split("/")[-2:-1] if is_package_file(path) else super().module_words(path)
 
-    def constructor_name(self, of: Definition) -> str:
+    def constructor_name(self, of: Located) -> str:
         return "__init__"
 
     def receives_class(self, method: Definition) -> bool:

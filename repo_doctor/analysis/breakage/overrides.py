@@ -1,0 +1,124 @@
+"""Overrides that stayed as they were while the method that they override changed."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from repo_doctor.analysis.breakage.callees import without_receiver
+from repo_doctor.analysis.breakage.calls import altered_functions, call_sites
+from repo_doctor.analysis.breakage.causes import successor
+from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.breakage.signatures import is_required, misfit, positional
+from repo_doctor.index.index import Located
+from repo_doctor.index.resolution.meaning import Place
+from repo_doctor.languages.uses.use import Arguments
+
+
+class LeftBehind(NamedTuple):
+    what: Literal["renamed", "removed", "parameters", "async"]
+    base: Located
+    """As it is now, unless it was removed."""
+    override: Located
+    is_sure: bool
+    proof: Place | None = None
+    """A call that the override cannot take."""
+
+
+def orphaned_overrides(comparison: Comparison) -> Iterator[LeftBehind]:
+    after = comparison.after
+    for gone in _removed_methods(comparison):
+        name, old_owner = gone.definition.name, comparison.before.resolver.owner(gone)
+        owner = comparison.later(old_owner) if old_owner else None
+        if not owner or after.resolver.member(owner, name).kind != "missing":
+            continue
+        # Changed lines that still spell the old name may be keeping old overrides working.
+        if owner.path in comparison.additions.get(name, ()) or not after.mentioning(name):
+            continue
+        new = successor(comparison, gone)
+        new = new if new and new.definition.name != name else None
+        for heir in after.resolver.subclasses(owner):
+            override = next(
+                (each for each in after.names.classes.own(heir, name) if each.definition.kind == "method"), None
+            )
+            inherited = after.names.classes.member(heir, name, inherited=True)
+            if not override or inherited.kind != "missing" or not comparison.is_judged(heir.path):
+                continue
+            is_marked = _is_marked(after, override)
+            if new and (is_marked or not after.names.classes.own(heir, new.definition.name)):
+                is_called = any(site.certain for site in after.resolver.callers(override).sites)
+                yield LeftBehind("renamed", new, override, inherited.certain and (is_marked or not is_called))
+            elif is_marked:
+                yield LeftBehind("removed", gone, override, inherited.certain and after.language(heir.path) != "python")
+
+
+def _removed_methods(comparison: Comparison) -> Iterator[Located]:
+    for file in comparison.files:
+        if file.old_path and file.new_path and comparison.after.language(file.path) != "go":
+            kept = comparison.after.table(file.path).by_symbol
+            for symbol, (first, *_) in comparison.before.table(file.old_path).by_symbol.items():
+                if first.kind == "method" and symbol not in kept and "constructor" not in first.modifiers:
+                    yield Located(file.old_path, first)
+
+
+def _is_marked(side: Side, method: Located) -> bool:
+    before_name = side.line(method.path, method.definition.line).partition(method.definition.name)[0]
+    return any(each.lower().endswith("override") for each in method.definition.decorators) or bool(
+        re.search(r"\boverride\b", before_name)
+    )
+
+
+def unfit_overrides(comparison: Comparison) -> Iterator[LeftBehind]:
+    before, after = comparison.before, comparison.after
+    for base in comparison.shared(altered_functions):
+        old_base = comparison.former(base)
+        if not old_base or not _is_comparable(after, base) or not _is_comparable(before, old_base):
+            continue
+        for override in after.resolver.overrides(base):
+            old = comparison.former(override)
+            if not old or not comparison.is_judged(override.path) or not _is_comparable(after, override):
+                continue
+            if _lags(after, base, override) and not _lags(before, old_base, old):
+                yield LeftBehind("async", base, override, is_sure=False)
+            elif _refuses(after, base, override) - _refuses(before, old_base, old):
+                is_typed = after.language(base.path) != "python"
+                proof = None if is_typed else _refused_call(comparison, base, override)
+                if is_typed or proof or not _refuses(before, old_base, old):
+                    yield LeftBehind("parameters", base, override, is_typed or bool(proof), proof)
+
+
+def _is_comparable(side: Side, method: Located) -> bool:
+    path, definition = method
+    is_single = len(side.table(path).by_symbol[definition.symbol]) == 1 and side.names.linker(path).is_as_written(
+        definition
+    )
+    is_ordinary = definition.kind == "method" and not {"constructor", "property"}.intersection(definition.modifiers)
+    return is_single and is_ordinary and side.language(path) in ("python", "typescript", "tsx", "php")
+
+
+def _lags(side: Side, base: Located, override: Located) -> bool:
+    is_python = side.language(base.path) == "python"
+    return is_python and "async" in base.definition.modifiers and "async" not in override.definition.modifiers
+
+
+def _refuses(side: Side, base: Located, override: Located) -> set[str]:
+    """What is wrong with the fullest call that the base method takes, when the override gets it."""
+    offered, taken = without_receiver(side, base), without_receiver(side, override)
+    count, kinds = len(positional(offered)), {each.kind for each in offered}
+    if side.language(base.path) in ("typescript", "tsx"):
+        # TypeScript lets an override ignore arguments.
+        return {each.name for each in positional(taken)[count:] if is_required(each) and "rest" not in kinds}
+    keywords = tuple(each.name for each in offered if each.kind == "keyword")
+    found = misfit(taken, Arguments(count, keywords, "rest" in kinds, "keywords" in kinds))
+    return {found.name or str(count)} if found else set()
+
+
+def _refused_call(comparison: Comparison, base: Located, override: Located) -> Place | None:
+    taken = without_receiver(comparison.after, override)
+    for site in comparison.shared(call_sites):
+        arguments, callee = site.use.arguments, site.callee
+        if arguments and callee.target == base and callee.is_virtual and misfit(taken, arguments):
+            is_inherited = site.path == base.path and site.use.chain.dotted.startswith(("self.", "cls."))
+            if is_inherited and not callee.misfit(arguments):
+                return site.place
+    return None
