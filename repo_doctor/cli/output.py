@@ -20,7 +20,8 @@ def wants_colour(stream: TextIO) -> bool:
 
 def context_for(report: Report, format: str, repo: str | os.PathLike[str] | None, stream: TextIO) -> Context:
     colour = format == "text" and wants_colour(stream)
-    width = min(shutil.get_terminal_size().columns, _WIDEST) if stream.isatty() or colour else None
+    wraps = stream.isatty() or colour or "COLUMNS" in os.environ
+    width = min(shutil.get_terminal_size().columns, _WIDEST) if wraps else None
     if not colour and format in ("text", "json"):
         return Context(width=width)
     with closing(open_repository(repo)) as repository:
