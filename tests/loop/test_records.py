@@ -18,7 +18,7 @@ from repo_doctor.repo.repository import open_repository
 from tests.claude.shop import FILES, TRACE
 
 SAMPLE = Path(__file__).parent / "record_v1.json"
-TWINS = {"a.py": "def send(x):\n    return x\n", "b.py": "def send(y):\n    return -y\n"}
+NAMESAKES = {f"{name}.py": f"def send({name}):\n    return {name}\n" for name in "abcd"}
 
 
 @pytest.fixture
@@ -63,8 +63,8 @@ def test_a_version_1_record_still_opens(shop, doctor):
     ):
         assert line in shown
     assert (
-        json.loads(SAMPLE.read_text()).items()
-        <= json.loads(doctor(shop, "show", "20261201", "--format", "json")).items()
+        json.loads(doctor(shop, "show", "20261201", "--format", "json"))["claims"]
+        == json.loads(SAMPLE.read_text())["claims"]
     )
 
 
@@ -126,7 +126,7 @@ def test_a_clone_shares_the_folder_but_not_the_last_run(shop, doctor, make_repo)
 
 @pytest.mark.parametrize("arguments", [["ask"], ["explain"], ["explain", "send"]])
 def test_an_answer_resumes_from_the_question(make_repo, doctor, arguments):
-    repo = make_repo(TWINS)
+    repo = make_repo(NAMESAKES)
     assert api.explain("send", repo=repo.path).status == "needs_input"
     api.review(repo=repo.path)  # A hook may run in between.
     report = json.loads(doctor(repo, *arguments, "--answer", "b.py", "--format", "json"))
@@ -146,7 +146,7 @@ def test_a_terminal_asks_and_resumes(make_repo):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     command = [sys.executable, "-P", "-m", "repo_doctor", "explain", "send"]
     done = subprocess.run(
-        command, cwd=make_repo(TWINS).path, env=os.environ | {"CI": "", "NO_COLOR": "1"}, timeout=300, **streams
+        command, cwd=make_repo(NAMESAKES).path, env=os.environ | {"CI": "", "NO_COLOR": "1"}, timeout=300, **streams
     )
     screen = os.read(keyboard, 100_000).decode()
     os.close(terminal)

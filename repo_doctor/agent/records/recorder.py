@@ -14,7 +14,6 @@ from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.plan import Objection, Plan, Step
 from repo_doctor.core.report import Rejection, Report
 from repo_doctor.core.request import Request, Route
-from repo_doctor.core.rewrite import rewrite_strings
 from repo_doctor.core.secrets import redact
 from repo_doctor.core.untrusted import shortened, without_links
 from repo_doctor.repo.cache_folder import writable_project_folder
@@ -69,23 +68,26 @@ class Recorder(Observer):
         record = {
             "version": VERSION,
             "id": run_id,
+            "root": str(repository.root),
             "seconds": round((time.time_ns() - self._started) / 10**9, 2),
             "task": request.task,
             "route": self._route,
-            "text": shortened(request.text, _RESUMABLE_TEXT_CHARS if asks else _TEXT_CHARS),
+            "text": redact(shortened(request.text, _RESUMABLE_TEXT_CHARS if asks else _TEXT_CHARS)),
             "since": request.since,
             "plans": [plan | {"objections": plan["objections"][:_ITEMS]} for plan in self._plans],
-            "rejected": [{"text": found.text, "reason": found.reason, "after_plan": plan} for found, plan in rejected],
+            "rejected": [
+                {"text": _note(found.text), "reason": _note(found.reason), "after_plan": plan}
+                for found, plan in rejected
+            ],
             **(_answer(ending) if isinstance(ending, Report) else _failure(ending)),
         }
-        text = json.dumps(rewrite_strings(record, redact) | {"root": str(repository.root)})
         with contextlib.suppress(OSError):
             writable_project_folder(repository)
-            _write(records_folder(repository) / f"{run_id}.json", text)
+            _write(records_folder(repository) / f"{run_id}.json", json.dumps(record))
 
 
 def _note(text: str) -> str:
-    return shortened(without_links(text), _NOTE_CHARS)
+    return redact(shortened(without_links(text), _NOTE_CHARS))
 
 
 def _step(step: Step) -> dict[str, Any]:
@@ -98,19 +100,20 @@ def _step(step: Step) -> dict[str, Any]:
 
 
 def _answer(report: Report) -> dict[str, Any]:
+    """A report is redacted already."""
     return {
         "status": report.status,
         "engine": report.engine,
         "claims": [_found(claim.text, claim.evidence[0]) for claim in report.claims[:_ITEMS]],
         "suspects": [_found(suspect.reason, suspect.evidence[0]) for suspect in report.suspects[:_ITEMS]],
         "question": report.question,
-        "warnings": [_note(warning) for warning in report.warnings[:_ITEMS]],
+        "warnings": [shortened(warning, _NOTE_CHARS) for warning in report.warnings[:_ITEMS]],
         "usage": vars(report.usage),
     }
 
 
 def _found(text: str, lines: Evidence) -> dict[str, Any]:
-    return {"text": _note(text), "path": lines.path, "line": lines.start_line, "symbol": lines.symbol}
+    return {"text": shortened(text, _NOTE_CHARS), "path": lines.path, "line": lines.start_line, "symbol": lines.symbol}
 
 
 def _failure(error: BaseException) -> dict[str, Any]:

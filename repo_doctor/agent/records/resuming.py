@@ -14,6 +14,7 @@ _POINTER = re.compile(
     r"|th(?:is|at)(?=\W*$| (?:is|was|do|call|use)))\b",
     re.IGNORECASE,
 )
+_FEW_WORDS = 2
 _NAMES_CODE = re.compile(r"`|\w[_./]\w|[a-z][A-Z]|\w\(")
 
 
@@ -40,7 +41,9 @@ def _followed_up(request: Request, repository: Repository) -> tuple[Request, Ear
     found = [*record.suspects[:1], *record.claims]
     findings = tuple(dict.fromkeys(f"{item.path}:{item.line} {item.text}" for item in found))
     earlier = Earlier(record.text, findings, tuple(dict.fromkeys((item.path, item.line) for item in found)))
-    return replace(request, text=_standing_alone(request.text, found[0])), earlier
+    # "Why?" or "go on" reports no new symptom and names no change.
+    task = "explain" if len(request.text.split()) <= _FEW_WORDS else request.task
+    return replace(request, task=task, text=_standing_alone(request.text, found[0])), earlier
 
 
 def _is_a_case(record: Record) -> bool:
