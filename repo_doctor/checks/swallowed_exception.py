@@ -32,5 +32,5 @@ class SwallowedException(Check):
         for lines, keyword in introduced(self.change, self.after, _EMPTY_HANDLERS):
             if role_of(lines.path) == "source" and not re.search(r"\}\s*/[/*]", lines.quote):
                 around = self.after.enclosing(lines.path, lines.start_line)
-                text = f"This `{keyword}` drops every error without a trace. Narrow it, handle it, or say why in a comment."
+                text = f"This `{keyword}` hides every error. Narrow it, handle it, or say why in a comment."
                 yield self.finding(text, [lines], about=around.symbol if around else "")

@@ -132,3 +132,9 @@ def test_jests_report_is_read(make_repo, review):
     (repo.path / "node_modules/.bin/jest").chmod(0o755)
     finding = review(repo.write({"a.js": "exports.f = () => 2;\n"}), run_tests=True).claims[0]
     assert [lines.place for lines in finding.evidence] == ["a.js:1", "a.test.js:2"]
+
+
+def test_of_several_hunks_the_one_that_makes_a_test_fail_is_cited(make_repo, found):
+    changed = "import math\n" + PRICES.replace("return 2", "return 3")
+    repo = make_repo(SHOP).write({"src/shop/prices.py": changed.replace("* rate()", "* rate() * 1")})
+    assert found(repo, run_tests=True) == ["error failing-test src/shop/prices.py:3"]

@@ -32,7 +32,7 @@ def exported(snapshot: Snapshot, repository: Repository) -> Iterator[Path]:
 
 
 def _write(snapshot: Snapshot, path: str, target: Path) -> None:
-    if isinstance(snapshot, Overlay) and path not in snapshot.replaced:
+    while isinstance(snapshot, Overlay) and path not in snapshot.replaced:
         snapshot = snapshot.base
     if isinstance(snapshot, Folder):
         shutil.copy(snapshot.root / path, target)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from repo_doctor.analysis.flow import causes_of
 from repo_doctor.analysis.frames import Crash, crashes_in
@@ -26,13 +26,14 @@ class Blame:
         crash = next(iter(crashes_in(self._index, failure.output)), None)
         sites = [site for site in crash.sites if role_of(site.path) == "test"] if crash else []
         failed_at = [self._change.after.cite(site.path, site.line) for site in sites[-1:]]
-        culprits = self._along_the_crash(crash) if crash else iter(())
-        culprit = next(culprits, None) or next(self._by_nearness(failure, failed_at), None)
+        files = [failure.cause] if failure.cause else self._change.own_files
+        culprits = self._along_the_crash(crash, {file.path: file for file in files}) if crash else iter(())
+        culprit = next(culprits, None) or next(self._by_nearness(failure, failed_at, files), None)
         return list(dict.fromkeys([*([culprit] if culprit else []), *failed_at]))
 
-    def _along_the_crash(self, crash: Crash) -> Iterator[Evidence]:
+    def _along_the_crash(self, crash: Crash, files: Mapping[str, FileChange]) -> Iterator[Evidence]:
         """A changed line that the failure passes; else one in a function that it passes."""
-        changed = {path: file.added_lines for path, file in self._change.by_new_path.items()}
+        changed = {path: file.added_lines for path, file in files.items()}
         places = [place for cause in causes_of(self._index, crash, changed=changed) for place in cause.places]
         places += [(site.path, site.line) for site in crash.sites]
         for in_tests in (False, True):
@@ -42,14 +43,16 @@ class Blame:
             yield from (self._change.after.cite(path, line) for path, line in passed if line in changed[path])
             for path, line in passed:
                 if around := self._index.enclosing(path, line):
-                    yield from self._changed_lines(self._change.by_new_path[path], around.start_line, around.end_line)
+                    yield from self._changed_lines(files[path], around.start_line, around.end_line)
 
-    def _by_nearness(self, failure: Failed, failed_at: list[Evidence]) -> Iterator[Evidence]:
+    def _by_nearness(
+        self, failure: Failed, failed_at: list[Evidence], files: Sequence[FileChange]
+    ) -> Iterator[Evidence]:
         """A changed function that the failure names, else the changed file that is nearest to the test."""
         words = set(re.findall(r"\w+", failure.output))
         reach = self._reach.get(failed_at[0].path if failed_at else failure.path)
         files = sorted(
-            self._change.own_files,
+            files,
             key=lambda file: (
                 role_of(file.path) != "source",
                 not reach or reach.changed not in (file.old_path, file.new_path),

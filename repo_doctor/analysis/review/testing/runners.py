@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from repo_doctor.repo.change import FileChange
 from repo_doctor.repo.snapshot import Snapshot
 
 
@@ -19,6 +20,8 @@ class Failed(NamedTuple):
     """The test's file; for Go, its package."""
     message: str
     output: str
+    cause: FileChange | None = None
+    """The part of the change without which it passes."""
 
 
 class Runner(ABC):
@@ -80,7 +83,7 @@ class Pytest(Runner):
 
 
 def _last_error(output: str) -> str:
-    return "".join(re.findall(r"(?m)^E {3}(\S.*)", output)[-1:])
+    return "".join(re.findall(r"(?m)^E +([\w.]+: .*)", output)[-1:])
 
 
 class GoTest(Runner):

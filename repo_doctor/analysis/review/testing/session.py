@@ -1,5 +1,6 @@
 """Runs tests on exported copies of both sides of a change, within one time limit."""
 
+import contextlib
 import os
 import posixpath
 import re
@@ -12,16 +13,18 @@ from typing import NamedTuple
 from repo_doctor.analysis.review.export import exported
 from repo_doctor.analysis.review.programs import find_project_program, plain_environment
 from repo_doctor.analysis.review.testing.runners import RUNNERS, Failed, Runner
+from repo_doctor.analysis.review.testing.suspects import parts_of, without
 from repo_doctor.core.errors import InputError, ToolError, TransientError
 from repo_doctor.core.text import counted
 from repo_doctor.repo import process
-from repo_doctor.repo.change import Change
+from repo_doctor.repo.change import Change, FileChange
 from repo_doctor.repo.repository import Repository
 from repo_doctor.repo.snapshot import Snapshot
 
 COMMAND_VARIABLE = "REPO_DOCTOR_TEST_COMMAND"
 SECONDS_VARIABLE = "REPO_DOCTOR_TEST_SECONDS"
 _DEFAULT_SECONDS = 300.0
+_SECONDS_FOR_CAUSES = 60.0
 _MOST_FILES = 200
 
 
@@ -65,8 +68,7 @@ class Session:
             return []
         if not failures:
             return []
-        failing = [test for test in batch.tests if any(failure.path == test for failure in failures)]
-        again = [test for test in failing or batch.tests if test in self._change.before.files]
+        again = [test for test in _narrowed(batch, failures).tests if test in self._change.before.files]
         try:
             earlier = self._run(batch._replace(tests=again), self._change.before) if again or not batch.runner else []
         except ToolError as error:
@@ -76,7 +78,23 @@ class Session:
         if old := [failure for failure in failures if failure[:2] in known]:
             example = f"{old[0].name} ({old[0].message.partition(chr(10))[0][:120]})"
             self.warnings.append(f"Left out {counted(len(old), 'failure')} from before the change, such as {example}.")
-        return [failure for failure in failures if failure[:2] not in known]
+        new = [failure for failure in failures if failure[:2] not in known]
+        causes = self._causes(_narrowed(batch, new), new, {failure[:2] for failure in failures})
+        return [failure._replace(cause=causes.get(failure)) for failure in new]
+
+    def _causes(self, batch: Batch, new: list[Failed], failing: set[tuple[str, str]]) -> dict[Failed, FileChange]:
+        """A run in which something else fails, perhaps the build, proves nothing."""
+        causes: dict[Failed, FileChange] = {}
+        self._deadline, deadline = min(self._deadline, time.monotonic() + _SECONDS_FOR_CAUSES), self._deadline
+        for part in parts_of(self._change):
+            if len(causes) == len(set(new)) or time.monotonic() > self._deadline:
+                break
+            with contextlib.suppress(ToolError):
+                left = {failure[:2] for failure in self._run(batch, without(self._change, part))}
+                if left <= failing:
+                    causes = {failure: part for failure in new if failure[:2] not in left} | causes
+        self._deadline = deadline
+        return causes
 
     def _run(self, batch: Batch, snapshot: Snapshot) -> list[Failed]:
         with exported(snapshot, self._repository) as folder:
@@ -109,6 +127,11 @@ class Session:
             roots += [package.parent for package in packages[-1:] if package.parent.is_relative_to(folder)]
         inherited = filter(None, [os.environ.get("PYTHONPATH")])
         return os.pathsep.join([*(str(root) for root in dict.fromkeys(roots) if root.is_dir()), *inherited])
+
+
+def _narrowed(batch: Batch, failures: Iterable[Failed]) -> Batch:
+    paths = {failure.path for failure in failures}
+    return batch._replace(tests=[test for test in batch.tests if test in paths] or batch.tests)
 
 
 def _failures(batch: Batch, status: int, report: str, output: str) -> list[Failed]:
