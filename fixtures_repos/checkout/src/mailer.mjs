@@ -1,0 +1,5 @@
+export function listen(bus) {
+  bus.on('placed', (order) => {
+    console.log(`mail to ${order.customer.email}`);
+  });
+}

@@ -1,0 +1,9 @@
+export class ReceiptController {
+  constructor() {
+    this.receipts = [];
+  }
+
+  list() {
+    return this.receipts.length;
+  }
+}

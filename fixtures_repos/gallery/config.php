@@ -1,0 +1,6 @@
+<?php
+
+return [
+    'title' => 'Gallery',
+    'disk' => 'locale',
+];
