@@ -18,6 +18,8 @@ from repo_doctor.analysis.flow.trail import Entered, Trail
 from repo_doctor.languages.values import Term
 
 _MOST_CALLERS = 6
+_LISTENS = ("on", "once", "subscribe", "addListener", "listen")
+_EMITS = ("emit", "publish", "trigger", "fire", "dispatch")
 
 
 def argument_for(call: Term, name: str, position: int) -> Term | None:
@@ -39,7 +41,7 @@ def from_parameter(program: Program, trail: Trail, binding: Binding) -> Iterator
             yield from _from_call(outside, use, binding, position)
         else:
             yield from from_callback(program, outside, use, position)
-    if not uses and program.is_called_from_outside(function):
+    if not uses and program.is_called_from_outside(function) and (trail.path or binding.target.kind != "spread"):
         yield trail.to(binding.name, "outside", binding.name)
     elif not uses:
         yield from from_callback(program, unpacked, function, position)
@@ -58,6 +60,12 @@ def from_callback(program: Program, trail: Trail, callback: Term, position: int)
     call = callback.parent.parent if callback.parent and callback.parent.kind == "pair" else callback.parent
     if call is None or call.kind != "call" or call.first is callback:
         return
+    if call.name in _LISTENS and call.second.kind == "text":
+        emits = (
+            each.parent for each in program.mentions(call.second.name) if each.parent and each.parent.name in _EMITS
+        )
+        yield from (trail.under().to(emit.part(position + 2), "passed", trail.term) for emit in emits)
+        return
     callees = program.callees(call)
     for callee, odds in callees:
         inside = trail.under(*trail.entered, Entered(call, callee))
@@ -69,7 +77,11 @@ def from_callback(program: Program, trail: Trail, callback: Term, position: int)
                 yield inside.to(term.first, odds=odds)
             elif term.kind == "call" and {term.name, term.first.name} & set(names):
                 is_given = position < len(term.rest)
-                yield inside.to(term.rest[position], odds=odds) if is_given else inside.to(term, "omitted", trail.term)
+                yield (
+                    inside.to(term.rest[position], "passed", trail.term, odds)
+                    if is_given
+                    else inside.to(term, "omitted", trail.term)
+                )
             elif term.kind == "name" and term.name in names:
                 yield from _from_sequence(inside.scaled(odds), term, position)
     if not any(odds == 1 for _, odds in callees):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.reading import key_of, positional
+from repo_doctor.analysis.flow.reading import definition_of, key_of, positional
 from repo_doctor.analysis.flow.trail import Selector
 from repo_doctor.languages.values import Term
 
@@ -126,3 +126,13 @@ def _share_loop(binder: Term, use: Term) -> bool:
 
 def _loops_around(term: Term) -> Iterator[Term]:
     return (outer for outer in term.ancestors() if outer.kind in ("loop", "each"))
+
+
+def members(owner: Term) -> Iterator[Term]:
+    """Where a class defines its methods and sets its fields."""
+    for term in owner.walk(lambda inner: inner.kind not in ("call", "operation", "return")):
+        is_field = (term.kind == "member" and term.first.kind == "self") or (
+            term.kind == "name" and not definition_of(term)
+        )
+        if (term.kind == "function" and term.name) or (is_field and binding_of(term)):
+            yield term

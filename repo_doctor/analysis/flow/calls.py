@@ -8,7 +8,7 @@ from repo_doctor.analysis.flow.constants import constant, keys_of, only_value, t
 from repo_doctor.analysis.flow.guards import from_guard
 from repo_doctor.analysis.flow.library import does
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import LITERALS, entries, exits, is_constructor, label, positional
+from repo_doctor.analysis.flow.reading import LITERALS, constructors, exits, label, positional
 from repo_doctor.analysis.flow.trail import Entered, Trail
 from repo_doctor.languages.values import Term
 
@@ -67,7 +67,7 @@ def _from_callee(program: Program, trail: Trail, callee: Term) -> Iterator[Trail
     if callee.kind == "function":
         yield from (inside.to(each, "returned", callee) for each in exits(callee)[-_MOST_EXITS:])
     elif trail.path and (key := trail.path[0].key):
-        has_constructor = callee.first or any(each.kind == "function" and is_constructor(each) for each in callee.rest)
+        has_constructor = callee.first or constructors(callee)
         fields = [label(each) for each in callee.rest if each.kind == "assign"]
         given = None if has_constructor else argument_for(call, key, fields.index(key) if key in fields else -1)
         if given:

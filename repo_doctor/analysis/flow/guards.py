@@ -28,11 +28,24 @@ _COMPARISONS = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "is", "is not")
 def from_guard(program: Program, trail: Trail) -> Iterator[Trail]:
     """From a term that runs only when something is wrong."""
     term = trail.term
-    for test, outcome in islice(chain(conditions(term), earlier_exits(term)), 1):
+    for test, outcome in islice(chain(_search_before(term), conditions(term), earlier_exits(term)), 1):
         yield from from_test(program, trail, test, outcome)
-        branch = test.parent
+        branch, loop = test.parent, test.inside("each")
         if branch and branch.kind == "switch":
             yield trail.showing(trail.symptom.as_key(arm_keys(branch))).to(test)
+        if loop and not loop.holds(term):
+            yield trail.showing(trail.symptom.turned("empty")).to(loop.second, odds=0.8)
+
+
+def _search_before(term: Term) -> Iterator[tuple[Term, bool]]:
+    """The test of a switch or loop, just before the term, that ended with no match."""
+    block = term.inside("block")
+    earlier = [each for each in block.parts if each.end <= term.start][-1:] if block else []
+    for statement in earlier:
+        if statement.kind == "switch":
+            yield statement.first, True
+        elif statement.kind in ("each", "loop"):
+            yield from ((each.first, False) for each in statement.walk() if each.kind == "if")
 
 
 def from_test(program: Program, trail: Trail, test: Term, outcome: bool) -> Iterator[Trail]:

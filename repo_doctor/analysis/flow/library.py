@@ -30,7 +30,8 @@ _TRAITS: dict[Trait, str] = {
     "splitwhitespace arrayslice chunks",
     "stores": "append add push pushback pushfront emplaceback unshift appendleft offer enqueue send insert addlast",
     "puts": "put set insert store setdefault putifabsent add tryadd emplace setattr setitem",
-    "removes": "remove delete clear pop shift erase removeat discard splice truncate drain popitem unset",
+    "removes": "remove delete clear pop shift erase removeat discard splice truncate drain popitem unset retain removeif "
+    "removeall deleteif keepif",
     "defaults": "unwrapor unwraporelse orelse orelseget getorelse getordefault",
     "may be null": "find match search fullmatch exec firstordefault lastordefault singleordefault firstornull detect "
     "poll peek getenv getenvironmentvariable getproperty getresource getresourceasstream readline listfiles fopen "

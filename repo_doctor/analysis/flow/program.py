@@ -19,6 +19,7 @@ from repo_doctor.analysis.flow.reading import (
 )
 from repo_doctor.analysis.flow.spelling import related
 from repo_doctor.analysis.frames import Crash, Site
+from repo_doctor.analysis.frames.files import is_foreign
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
@@ -177,11 +178,15 @@ class Program:
         return [Likely(use, odds / len(found) ** 0.2) for use, odds in found]
 
     def is_called_from_outside(self, function: Term) -> bool:
-        """Whether the trace shows code of another project calling it."""
+        """Whether the trace shows another project's own code calling it. A framework only hands values back."""
         site, frames = self.crash.sites[-1], self.crash.failure.frames
-        is_outermost = site.path == function.source.path and site.line in function.lines and site.frame in frames
-        beyond = frames[frames.index(site.frame) + 1 :] if is_outermost else ()
-        return any(f"{called_name(function)}(" in frame.source for frame in beyond[:1])
+        if site.path != function.source.path or site.line not in function.lines or site.frame not in frames[:-1]:
+            return False
+        caller = frames[frames.index(site.frame) + 1]
+        is_script = (
+            caller.line and re.match(r"/|\w:/|<stdin>|<string>|\[eval", caller.path) and not is_foreign(caller.path)
+        )
+        return bool(function.name) and (f"{called_name(function)}(" in caller.source or bool(is_script))
 
     def _traced_callers(self, function: Term, name: str) -> Iterator[Likely]:
         for position, site in enumerate(self.sites):

@@ -68,6 +68,10 @@ def is_constructor(function: Term) -> bool:
     return function.kind == "class" or (owner is not None and function.name in (*_CONSTRUCTORS, owner.name))
 
 
+def constructors(owner: Term) -> list[Term]:
+    return [each for each in owner.rest if each.kind == "function" and is_constructor(each)]
+
+
 def called_name(function: Term) -> str:
     owner = owner_of(function)
     return owner.name if owner and function.kind == "function" and is_constructor(function) else function.name

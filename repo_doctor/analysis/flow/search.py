@@ -18,9 +18,9 @@ _DEEPEST_PATH = 5
 _LEAST_WEIGHT = 0.3
 _DECAY = 0.992
 _FEW_WAYS = 3
-_INPUT = 0.45
+_INPUT = 0.35
 _IN_TEST = 0.3
-_AT_CRASH = 0.8
+_AT_CRASH = 0.65
 _CHANGED_LINE = 2.0
 _CHANGED_NEARBY = 1.5
 
@@ -75,7 +75,8 @@ def _prior(program: Program, finding: Finding) -> float:
         return _INPUT
     crash = program.sites[0]
     is_at_crash = path == crash.path and (crash.line in function.lines if function else line == crash.line)
-    return _AT_CRASH if is_at_crash and finding.strength < PLAIN else 1.0
+    # The user has seen the crashing function, and a guess about it adds little.
+    return min(1.0, max(_AT_CRASH, finding.strength / PLAIN)) if is_at_crash else 1.0
 
 
 def _is_input(program: Program, term: Term) -> bool:

@@ -88,7 +88,9 @@ class Scene:
             is_checked = call.name.lower().startswith(("to", "assert", "must", "should")) and call.first.kind == "call"
             given = [] if library.does(call, "unwraps") else [*call.rest, *(call.first.rest if is_checked else ())]
             yield from (self.trail(each) for each in given if each and each.kind != "function")
-            if call.first and call.first.kind != "self":
+            if call.name == "expect" and call.first and ": " not in symptom.message:  # An error would follow a colon.
+                yield self.trail(call.first, symptom.turned("null"))
+            elif call.first and call.first.kind != "self":
                 yield self.trail(call.first, odds=0.8 if given and symptom.kind not in _OF_RECEIVER else 1.0)
         for switch in self.of_kind("switch"):
             yield self.trail(switch.first, symptom.as_key(arm_keys(switch)))
@@ -122,7 +124,13 @@ class Scene:
         """Each lookup, with its container and key."""
         calls = [term for term in self.of_kind("call") if library.does(term, "looks up", "removes", "cuts", "puts")]
         found = self._pointed_at([*self.of_kind("index"), *(call for call in calls if call.first and call.rest)])
-        return [(term, term.first, term.second) for term in found]
+        slices = [
+            (term, term.first, bound)
+            for term in self.of_kind("operation")
+            if term.name == "slice" and term.source.language == "go"
+            for bound in term.rest
+        ]
+        return [*((term, term.first, term.second) for term in found), *slices]
 
     def _keys(self) -> Iterator[Trail]:
         lookups = self._lookups()
@@ -141,7 +149,7 @@ class Scene:
             is_fixed = key.text.lstrip("-").isdigit()
             if not is_fixed:
                 yield self.trail(key)
-            yield self.trail(container, self.symptom.turned("empty"), 1.0 if is_fixed else 0.65)
+            yield self.trail(container, self.symptom.turned("empty"), 1.0 if is_fixed else 0.75)
         if not self._lookups():
             yield from (self.trail(each.term, self.symptom.turned("empty")) for each in self._operands())
 
@@ -213,7 +221,7 @@ def _shown_values(term: Term) -> Iterator[Term]:
 
 def _can_be_null(owner: Term) -> bool:
     if owner.kind == "self":
-        return owner.source.language in ("go", "cpp")
+        return owner.source.language in ("go", "cpp", "javascript", "typescript")
     return bool(owner) and owner.kind not in LITERALS and not (owner.kind == "name" and owner.name[:1].isupper())
 
 

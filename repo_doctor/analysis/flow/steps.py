@@ -18,7 +18,7 @@ _MOST_ELEMENTS = 8
 
 
 def steps_back(program: Program, trail: Trail) -> list[Trail]:
-    if trail.link in ("omitted", "outside"):
+    if trail.link in ("omitted", "outside", "unset"):
         return []
     if trail.link == "by name":
         return list(variables.from_namesakes(program, trail, is_lost=trail.term is not trail.path[0].read))
@@ -84,7 +84,7 @@ def _from_operation(program: Program, trail: Trail) -> Iterator[Trail]:
 def _from_record(program: Program, trail: Trail) -> Iterator[Trail]:
     record = trail.term
     if not trail.path:
-        if trail.symptom.kind == "type":  # What cannot be serialised or hashed may lie inside.
+        if trail.symptom.kind in ("type", "value"):  # What was refused may lie inside.
             yield from (trail.to(value, "assigned", entry, 0.9) for _, value, entry in entries(record))
         return
     key = trail.path[0].key

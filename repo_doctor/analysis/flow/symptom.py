@@ -49,7 +49,10 @@ class Symptom(NamedTuple):
         """Whether the message holds this value whole."""
         if value in self.quotes:
             return True
-        is_telling = len(value) >= 3 or value.lstrip("-").isdigit()
+        is_word = value.isalpha() and value.islower()  # It may be part of the message's own wording.
+        is_telling = (
+            (len(value) >= 3 and not is_word) or value.lstrip("-").isdigit() or self.message.endswith(f" {value}")
+        )
         pattern = rf"(?<![\w.-]){re.escape(value)}(?![\w-]|\.\d)"
         return is_telling and value not in ("0", "1") and bool(re.search(pattern, self.message))
 
@@ -84,13 +87,13 @@ _PATTERNS: tuple[tuple[Kind, str], ...] = (
     ("empty", r"not enough values|(?:length|len is|[sS]ize:?) 0\b"),
     ("index", r"IndexError|OutOfBounds|(?i:index.{0,40}out(?:side)? of|bounds out of)|IndexOutOfRange|out_of_range"),
     ("index", r"out of (?:range for slice|bounds)|buffer-(?:over|under)flow"),
-    ("zero", r"(?i:by (?:zero|0)|ZeroDivision|non-zero|not be zero|non-positive|divisor of zero)|FPE"),
+    ("zero", r"(?i:by (?:zero|0)|ZeroDivision|non-zero|not be zero|non-positive|must be (?:positive|greater than 0)|argument to Int(?:63)?n|divisor of zero)|FPE"),
     ("attribute", rf"'(?P<actual>{_T})' object has no attribute '(?P<name>\w+)"),
     ("attribute", rf"undefined method [`'](?P<name>{_N})' for (?:an instance of |#<|.*:(?=[A-Z]\w*\s*$))(?P<actual>[\w:]*\w)?"),
     ("attribute", rf"undefined method (?P<actual>{_T})::(?P<name>\w+)|function (?P<name2>\w+)\(\) on (?P<actual2>\w+)"),
     ("attribute", r"\.(?P<name>[\w$]+) is not a function"),
     ("null", r"(?P<subject>\S+) is not a (?:function|constructor)"),
-    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError|has no attribute"),
+    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError(?!.*JSON)|has no attribute"),
     ("spelling", r"Call to undefined|Cannot find module|LoadError"),
     ("type", rf"'(?P<actual>{_T})' and '(?P<other>{_T})'|operand types: (?P<actual2>\w+) \S+ (?P<other2>\w+)"),
     ("type", rf'only concatenate (?P<actual>{_T}) \(not "(?P<other>{_T})'),

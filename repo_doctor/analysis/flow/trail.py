@@ -10,7 +10,18 @@ from repo_doctor.analysis.flow.symptom import Symptom
 from repo_doctor.languages.values import Term
 
 Link = Literal[
-    "part", "assigned", "passed", "default", "returned", "stored", "looped", "omitted", "outside", "ended", "by name"
+    "part",
+    "assigned",
+    "passed",
+    "default",
+    "returned",
+    "stored",
+    "looped",
+    "omitted",
+    "unset",
+    "outside",
+    "ended",
+    "by name",
 ]
 
 

@@ -6,7 +6,15 @@ from math import sqrt
 from repo_doctor.analysis.flow import arguments, library
 from repo_doctor.analysis.flow.bindings import Binding, binding_of, declaring_class, reaching, write_through
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import entries, exits, is_checked, is_constructor, owner_of, parameters
+from repo_doctor.analysis.flow.reading import (
+    constructors,
+    entries,
+    exits,
+    is_checked,
+    is_constructor,
+    owner_of,
+    parameters,
+)
 from repo_doctor.analysis.flow.spelling import near_miss
 from repo_doctor.analysis.flow.trail import Entered, Selector, Trail
 from repo_doctor.languages.values import Term
@@ -32,6 +40,16 @@ def field_mentions(program: Program, owner: Term, name: str) -> list[Term]:
     return [term for term in mentions if _is_own(term)]
 
 
+def aliases(program: Program, term: Term) -> list[Term]:
+    """Every mention of the same variable or field."""
+    if term.kind == "name" and (mentions := local_mentions(term)[0]):
+        return mentions
+    owner = term.inside("class")
+    if owner and (term.kind == "name" or term.first.kind == "self"):
+        return field_mentions(program, owner, term.name)
+    return [each for each in program.mentions(term.name) if each.kind == term.kind]
+
+
 def from_name(program: Program, trail: Trail) -> Iterator[Trail]:
     name = trail.term
     mentions, bindings = local_mentions(name)
@@ -53,7 +71,8 @@ def from_self(program: Program, trail: Trail) -> Iterator[Trail]:
     """From the class's own writes to a field, and from the object that the method was called on."""
     method = next((each for each in trail.term.ancestors() if each.kind == "function" and owner_of(each)), None)
     for owner in (each for each in trail.term.ancestors() if each.kind == "class" and trail.path):
-        if found := list(from_fields(program, trail, owner)):
+        found = list(from_fields(program, trail, owner))
+        if any(each.link != "unset" for each in found) or trail.term.kind == "self":
             yield from found
             break
     else:
@@ -69,21 +88,24 @@ def from_fields(program: Program, trail: Trail, owner: Term) -> Iterator[Trail]:
     if key is None:
         yield from _from_iteration(trail, owner)
         return
-    mentions = field_mentions(program, owner, key)
-    inner = trail.opened()
-    bindings = [binding for term in mentions if (binding := binding_of(term))]
-    is_set = any(binding.is_parameter or binding.binder.second for binding in bindings)
-    for binding in bindings[:_MOST_WRITERS]:
-        if binding.is_parameter or binding.binder.second or not is_set:
-            yield from _from_binding(program, inner, binding)
+    mentions, inner = field_mentions(program, owner, key), trail.opened()
+    declared = [binding for term in mentions if (binding := binding_of(term))]
+    setting = [each for each in declared if each.is_parameter or each.binder.second] or _promoted(owner, key)
+    for binding in (setting or declared)[:_MOST_WRITERS]:
+        yield from _from_binding(program, inner, binding)
     yield from _from_writes(inner, mentions)
-    for getter in (term for term in mentions if term.kind == "function" and not parameters(term)):
+    methods = [term for term in mentions if term.kind == "function"]
+    for getter in (method for method in methods if not parameters(method)):
         yield from (inner.to(found, "returned", getter) for found in exits(getter))
-    if not is_set:  # A parameter of the constructor may declare the field.
-        constructors = (term for term in owner.rest if term.kind == "function" and is_constructor(term))
-        for name in (term for each in constructors for term in owner.source.mentions(key, each.first)):
-            if name.kind == "name" and (binding := binding_of(name)):
-                yield from _from_binding(program, inner, binding)
+    if not (setting or methods or inner.path):
+        yield trail.to(owner, "unset")
+
+
+def _promoted(owner: Term, field: str) -> list[Binding]:
+    """In PHP and TypeScript, a parameter of the constructor may declare the field."""
+    names = (name for each in constructors(owner) for name in owner.source.mentions(field, each.first))
+    bindings = (binding for name in names if (binding := binding_of(name)))
+    return [each for each in bindings if each.target.text.startswith(("public", "private", "protected", "readonly"))]
 
 
 def from_namesakes(program: Program, trail: Trail, *, is_lost: bool) -> Iterator[Trail]:

@@ -51,6 +51,10 @@ def _field_initializer(source: Source, node: Node) -> Term:
     return source.term(node, "assign", parts=lambda: [field, *pick(node, "-1/*")[:1]])
 
 
+def _new(source: Source, node: Node) -> Term | None:
+    return source.shaped(node, "call:=new[] - declarator/length") if pick(node, "declarator/length") else None
+
+
 def _macro_value(source: Source, node: Node) -> Term:
     written = source.text_of(node).split("/*")[0].strip("() ")
     if written.startswith('"'):
@@ -71,7 +75,7 @@ DIALECT = Dialect(
         "qualified_identifier": "member:name scope",
         "subscript_expression": "index argument index|indices/0",
         "new_expression": "call:type - arguments/*",
-        "delete_expression": "call:=delete - -1",
+        "delete_expression": "call:=free - -1",
         "initializer_list structured_binding_declarator": "list *",
         "initializer_pair": "pair designator value",
         "parameter_declaration optional_parameter_declaration": "assign declarator default_value",
@@ -86,6 +90,7 @@ DIALECT = Dialect(
         "function_definition": _function,
         "initializer_list": _initializer,
         "field_initializer": _field_initializer,
+        "new_expression": _new,
         "preproc_arg": _macro_value,
     },
     raising=("abort",),

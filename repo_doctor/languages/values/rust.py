@@ -2,7 +2,11 @@
 
 import re
 
-from repo_doctor.languages.values.shapes import Dialect
+from tree_sitter import Node
+
+from repo_doctor.languages.values.shapes import Dialect, pick
+from repo_doctor.languages.values.source import Source
+from repo_doctor.languages.values.term import Term
 
 # The grammar leaves the arguments of a macro as tokens. Without its "!", a standard macro parses as a call.
 _MACRO = re.compile(
@@ -13,6 +17,10 @@ _MACRO = re.compile(
 
 def _without_macros(text: str) -> str:
     return _MACRO.sub(lambda macro: "    " if macro[0] == "vec!" else macro[0].replace("!", " "), text)
+
+
+def _array(source: Source, node: Node) -> Term | None:
+    return source.shaped(node, "call:=new[] - length") if pick(node, "length") else None
 
 
 DIALECT = Dialect(
@@ -47,6 +55,7 @@ DIALECT = Dialect(
         "impl_item": "class:type - body/*",
         "use_declaration": "import",
     },
+    special={"array_expression": _array},
     raising=("panic", "unreachable", "bail"),
     implicit_return=True,
     prepare=_without_macros,

@@ -3,10 +3,18 @@
 from collections.abc import Iterator
 
 from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.bindings import binding_of
+from repo_doctor.analysis.flow.bindings import binding_of, write_through
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import can_fall_through, exits, is_async, label, parameters, positional
+from repo_doctor.analysis.flow.reading import (
+    can_fall_through,
+    definition_of,
+    exits,
+    is_async,
+    label,
+    parameters,
+    positional,
+)
 from repo_doctor.analysis.flow.spelling import related
 from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PASSES, PLAIN, SHAPES, Finding, Trail
 from repo_doctor.languages.values import Term
@@ -28,16 +36,27 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _misplaced(trail, into)
     if trail.link == "assigned" and into:
         yield from _dropped_error(trail, into)
-    if trail.link in ("assigned", "returned") and term and not program.is_in_trace(term):
-        yield Finding(
-            trail, PASSES * (2 if trail.link == "returned" else 1), f"the value comes from {doer(term)}", term
-        )
+    if trail.link in ("assigned", "returned", "stored") and term and not program.is_in_trace(term):
+        yield from _handled(trail)
     if term.kind == "call" and trail.link not in ("stored", "by name"):
         for callee, odds in program.callees(term):
             if callee.kind == "function":
                 yield from _unawaited(trail.scaled(odds), callee)
                 for function in (callee, *_wrappers(program, trail, callee)):
                     yield from _no_result(trail.scaled(odds), function)
+
+
+def _handled(trail: Trail) -> Iterator[Finding]:
+    """Code that had returned by the time of the crash, and had the value in its hands."""
+    term, into = trail.term, trail.into
+    write = write_through(term) if trail.link == "stored" else None
+    is_itself = len(trail.path) == bool(write)
+    if is_itself and trail.symptom.kind in ("type", "value") and (write or (into and into.kind == "pair")):
+        value = write.value if write else term
+        yield Finding(trail, COMPUTES * 1.1, f"{doer(term)} stores {code(value)} as it is", value)
+    elif definition_of(term):
+        is_result = trail.link == "returned" and len(trail.path) <= 1
+        yield Finding(trail, PASSES * (2.4 if is_result else 1.5), f"the value comes from {doer(term)}", term)
 
 
 def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:
@@ -63,6 +82,9 @@ def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:
                 *(each for each in parameters(function) if label(each) in (parameter.name, its_parameter)),
             )
             yield Finding(trail, PLAIN if signs > 1 else MAKES, text, argument, places)
+    if trail.path and argument.kind == "member" and label(argument.first) == parameter.name != name:
+        text = f"{doer(argument)} passes {code(argument)}, where the whole `{parameter.name}` is expected"
+        yield Finding(trail, MAKES, text, argument, (parameter,))
     is_direct = all(not each.path and each.link != "returned" for each in trail.history())
     if is_direct and trail.symptom.kind == "type" and not library.type_of(argument):
         strength = COMPUTES if related(name, parameter.name) and argument.kind == "name" else SHAPES

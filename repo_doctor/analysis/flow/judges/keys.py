@@ -18,10 +18,13 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if trail.link == "stored":
         if write := write_through(trail.term):
             yield from _of_write(program, trail, write)
-    elif len(trail.path) == 1 and trail.link not in ("omitted", "by name"):
-        if trail.term.kind == "record":
+    elif trail.path and trail.link not in ("omitted", "unset", "by name"):
+        kind, is_holder = trail.term.kind, len(trail.path) == 1
+        if kind == "record" and is_holder:
             yield from _of_record(program, trail)
-        elif trail.term.kind in ("list", "comprehension") and trail.symptom.is_absence:
+        elif kind == "call" and trail.symptom.is_absence:
+            yield from _of_call(program, trail)
+        elif kind in ("list", "comprehension") and is_holder and trail.symptom.is_absence:
             yield from _of_listing(trail)
 
 
@@ -39,7 +42,7 @@ def misspelling(program: Program, trail: Trail, written: Term, spelling: str) ->
 
 
 def _key_in_words(trail: Trail) -> str:
-    key, read = trail.path[0].key or "", trail.path[0].read
+    key, read = trail.path[-1].key or "", trail.path[-1].read
     if read.source.mentions(key, read):
         return named(key)
     return f"“{key}”" if key.isidentifier() and key in trail.symptom.message else "the key that is looked up"
@@ -71,6 +74,15 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
         what = f"builds {built} without"
         strength = COMPUTES * 0.8 if not is_whole else MAKES if is_typed else CAN_MAKE
         yield Finding(trail, strength, f"{doer(record)} {what} {_key_in_words(trail)}", record, (read,))
+
+
+def _of_call(program: Program, trail: Trail) -> Iterator[Finding]:
+    call = trail.term
+    if call.name == "new[]" and len(trail.path) == 1 and trail.symptom.kind == "null":
+        yield Finding(trail, CAN_MAKE, f"{code(call, 'this array')} starts with no elements set", call)
+    elif library.does(call, "loads") and not program.callees(call):
+        text = f"the data from {code(call, 'this call')} may lack {_key_in_words(trail)}"
+        yield Finding(trail, SHAPES * 0.9, text, call, (trail.path[-1].read,))
 
 
 def _of_listing(trail: Trail) -> Iterator[Finding]:

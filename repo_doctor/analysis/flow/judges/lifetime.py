@@ -9,7 +9,7 @@ from repo_doctor.analysis.flow.phrases import code, doer
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import label, parameters
 from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
-from repo_doctor.analysis.flow.variables import field_mentions, local_mentions
+from repo_doctor.analysis.flow.variables import aliases
 from repo_doctor.languages.values import Term
 
 
@@ -22,7 +22,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     elif kind == "released":
         yield from _released(program, trail)
     elif (kind in ("modified", "empty") and not trail.path) or (trail.symptom.is_absence and len(trail.path) == 1):
-        for mention in _aliases(program, term):
+        for mention in aliases(program, term):
             call = mention.parent
             is_removal = call is not None and call.kind == "call" and library.does(call, "removes")
             if call and kind == "modified" and (is_removal or write_through(mention)):
@@ -32,17 +32,8 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
                 text = f"{doer(call)} changes {code(mention)}, which must not happen during a loop over it"
                 yield Finding(trail, PLAIN if is_in_loop else SHAPES, text, call)
             elif call and is_removal and not call.holds(term) and call.second.kind != "text":
-                strength = COMPUTES if call.rest else SHAPES
+                strength = CAN_MAKE if call.second.kind == "function" else COMPUTES if call.rest else SHAPES
                 yield Finding(trail, strength, f"{doer(call)} takes entries out of {code(mention)}", call)
-
-
-def _aliases(program: Program, term: Term) -> list[Term]:
-    if term.kind == "name" and (mentions := local_mentions(term)[0]):
-        return mentions
-    owner = term.inside("class")
-    if owner and (term.kind == "name" or term.first.kind == "self"):
-        return field_mentions(program, owner, term.name)
-    return [each for each in program.mentions(term.name) if each.kind == term.kind]
 
 
 def _is_called_in_loop(program: Program, trail: Trail, change: Term) -> bool:
@@ -52,7 +43,7 @@ def _is_called_in_loop(program: Program, trail: Trail, change: Term) -> bool:
 
 def _counted_too_far(program: Program, trail: Trail) -> Iterator[Finding]:
     counter = trail.term
-    mentions = _aliases(program, counter)
+    mentions = aliases(program, counter)
     for mention in mentions if any(each.parent and each.parent.name in ("++", "+=") for each in mentions) else ():
         step = mention.parent
         if step and step.name == ">" and step.first is mention and step.second.kind != "number":
@@ -68,7 +59,7 @@ def _counted_too_far(program: Program, trail: Trail) -> Iterator[Finding]:
 
 def _released(program: Program, trail: Trail) -> Iterator[Finding]:
     term = trail.term
-    for mention in _aliases(program, term):
+    for mention in aliases(program, term):
         binding, call = binding_of(mention), mention.parent
         if binding and binding.binder.name == "with":
             block = binding.binder.inside("block")

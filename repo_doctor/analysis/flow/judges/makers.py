@@ -6,7 +6,7 @@ from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.library import does
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import definition_of, is_constructor, label, positional
+from repo_doctor.analysis.flow.reading import constructors, definition_of, is_constructor, label, positional
 from repo_doctor.analysis.flow.spelling import near_miss, related
 from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
 from repo_doctor.languages.values import Term
@@ -19,7 +19,7 @@ _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", ".", "<<", ">>", "+=", "-=",
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term = trail.term
-    if trail.link in ("stored", "omitted", "outside", "by name") or (
+    if trail.link in ("stored", "omitted", "outside", "unset", "by name") or (
         trail.path and not _is_range(term) and not _is_split(trail)
     ):
         return
@@ -87,7 +87,7 @@ def _of_nothing(trail: Trail) -> Iterator[Finding]:
         strength = SHAPES if holder.inside("function") else CAN_MAKE
         yield Finding(trail, strength, f"`{into.name}` is declared with no value", into)
         for call, made in trail.entered[-1:]:
-            if made.kind == "class" and not any(is_constructor(each) for each in made.rest if each.kind == "function"):
+            if made.kind == "class" and not constructors(made):
                 text = f"{doer(call)} creates {named(call.name)} without setting `{into.name}`"
                 yield Finding(trail, MAKES, text, call, (into,))
     elif holder.kind in ("return", "if"):
@@ -220,7 +220,7 @@ def _quoted(trail: Trail) -> Verdict:
     if term.kind == "number" and term.parent and term.parent.kind in ("index", "operation") and not is_setting:
         return 0, ""
     is_telling = is_setting and term.kind != "number"
-    return (SHAPES if is_telling else COMPUTES if is_setting else COMPUTES * 0.7) * (0.7 if symptom.quotes else 1), ""
+    return (SHAPES if is_telling else COMPUTES if is_setting else COMPUTES * 0.7) * (0.85 if symptom.quotes else 1), ""
 
 
 def _computed(trail: Trail) -> Verdict:

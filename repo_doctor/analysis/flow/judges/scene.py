@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.bindings import binding_of
+from repo_doctor.analysis.flow.bindings import members
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.reading import (
     conditions,
+    constructors,
     definition_of,
     earlier_exits,
     is_constructor,
@@ -91,14 +92,14 @@ def _no_such_member(scene: Scene) -> Iterator[Finding]:
     ]
     for read in (term for term in scene.of_kind("member", "call") if term.name == symptom.name):
         for owner in classes[:1]:
-            members = {
+            has = {
                 label(term) or term.name: term
                 for part in program.lineage(owner)
-                for term in reversed(list(_members(part)))
+                for term in reversed(list(members(part)))
             }
-            if late := members.get(read.name):
+            if late := has.get(read.name):
                 function = definition_of(late)
-                own = next((each for each in owner.rest if each.kind == "function" and is_constructor(each)), None)
+                own = next(iter(constructors(owner)), None)
                 if (
                     function
                     and own
@@ -113,18 +114,9 @@ def _no_such_member(scene: Scene) -> Iterator[Finding]:
                 elif function and not is_constructor(function):
                     text = f"`{read.name}` is set only in {doer(late)}, which may not have run"
                     yield Finding(scene.trail(read), CAN_MAKE, text, late)
-            elif spelling := near_miss(read.name, members):
+            elif spelling := near_miss(read.name, has):
                 text = f"`{owner.name}` has {named(spelling)}, not {named(read.name)}"
-                yield Finding(scene.trail(read), PLAIN, text, read, (members[spelling],))
-                yield Finding(scene.trail(read), SHAPES, text, members[spelling], (read,))
+                yield Finding(scene.trail(read), PLAIN, text, read, (has[spelling],))
+                yield Finding(scene.trail(read), SHAPES, text, has[spelling], (read,))
             else:
                 yield Finding(scene.trail(read), SHAPES, f"`{owner.name}` has no {named(read.name)}", read, (owner,))
-
-
-def _members(owner: Term) -> Iterator[Term]:
-    for term in owner.walk(lambda inner: inner.kind not in ("call", "operation", "return")):
-        is_field = (term.kind == "member" and term.first.kind == "self") or (
-            term.kind == "name" and not definition_of(term)
-        )
-        if (term.kind == "function" and term.name) or (is_field and binding_of(term)):
-            yield term

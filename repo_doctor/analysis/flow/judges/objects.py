@@ -1,0 +1,74 @@
+"""An object that was never finished, or that other code changed."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.bindings import binding_of, members
+from repo_doctor.analysis.flow.phrases import code, doer, named
+from repo_doctor.analysis.flow.program import Program, is_use
+from repo_doctor.analysis.flow.reading import constructors, definition_of
+from repo_doctor.analysis.flow.spelling import near_miss
+from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.variables import aliases, local_mentions
+from repo_doctor.languages.values import Term
+
+
+def judge(program: Program, trail: Trail) -> Iterator[Finding]:
+    term = trail.term
+    if trail.link == "unset":
+        if trail.symptom.kind in ("null", "zero"):
+            yield from _never_set(program, trail)
+    elif term.kind == "self" and not trail.path and trail.symptom.kind == "null":
+        yield from _unbound(program, trail)
+    elif _is_field(term) and not trail.path and trail.link not in ("by name", "stored"):
+        yield from _shared(program, trail)
+
+
+def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:
+    key, read = trail.path[0].key or "", trail.path[0].read
+    lineage = program.lineage(trail.term)
+    if any(each.kind == "member" and binding_of(each) for each in program.mentions(key)):
+        return
+    for name in (each for part in lineage for each in part.source.mentions(key, part)):
+        function, binding = definition_of(name), binding_of(name)
+        if function and binding and name.kind == "name" and not binding.is_parameter and not function.holds(read):
+            yield Finding(
+                trail, PLAIN, f"{doer(name)} sets a local `{key}`, so the field of that name stays unset", name
+            )
+    fields = {each.name: each for part in lineage for each in members(part) if each.kind == "member"}
+    if (spelling := near_miss(key, fields)) and len(program.mentions(spelling)) <= len(program.mentions(key)):
+        text = f"{doer(fields[spelling])} sets {named(spelling)}, but {doer(read)} reads {code(read)}"
+        yield Finding(trail, PLAIN, text, fields[spelling], (read,))
+    for constructor in constructors(trail.term):
+        if not constructor.source.mentions(key, constructor) and read.name == key:
+            yield Finding(
+                trail, CAN_MAKE * 1.05, f"{named(constructor.name)} does not set `{key}`", constructor, (read,)
+            )
+
+
+def _unbound(program: Program, trail: Trail) -> Iterator[Finding]:
+    method = definition_of(trail.term)
+    for mention in program.mentions(method.name) if method and "script" in trail.term.source.language else ():
+        if mention.kind == "member" and (is_use(mention) or (mention.parent and mention.parent.first is not mention)):
+            yield Finding(trail, MAKES, f"{code(mention)} is handed on without its object", mention)
+
+
+def _shared(program: Program, trail: Trail) -> Iterator[Finding]:
+    """What a field holds may be put in a bad state by any method that calls it."""
+    for mention in aliases(program, trail.term) if trail.symptom.kind in ("value", "empty") else ():
+        call = mention.parent
+        if call and call.kind == "call" and call.first is mention and call.rest and not program.is_in_trace(call):
+            is_reading = library.does(call, "looks up", "keeps", "maps", "picks", "filters", "cuts")
+            if not is_reading or library.does(call, "removes"):
+                yield Finding(
+                    trail,
+                    SHAPES * 0.6 if library.is_known(call) else COMPUTES,
+                    f"{doer(call)} changes it with {code(call, 'this call')}",
+                    call,
+                )
+
+
+def _is_field(term: Term) -> bool:
+    if term.kind == "name":
+        return term.source.dialect.implicit_self and not local_mentions(term)[1]
+    return term.kind == "member" and term.first.kind == "self"
