@@ -37,7 +37,7 @@ class Lint(Tool[int]):
         for linter in _linters(workspace, files) if policy.wants("lint") else ():
             try:
                 remarks += [remark for remark in linter() if f"{remark.path}:{remark.line}" not in self.reported]
-            except ToolError as error:
+            except (ToolError, ValueError) as error:
                 failures.append(f"A linter did not run (the setting checks.lint turns them off): {error}")
         findings = in_order(policy.graded(_findings(policy, remarks), _SEVERITY))
         return Result(len(findings), statements=tuple(findings), warnings=(*failures, *policy.warnings))
