@@ -1,20 +1,45 @@
 """A question as the few things that it is about, each with the words that code might use for it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
 from repo_doctor.core.words import word_set
-from repo_doctor.index.ranking.terms import parts, stem, terms, whole
+from repo_doctor.index.ranking.terms import stem, terms, whole
 
 _MOST_CONCEPTS = 24
 _SYNONYM = 0.6
+_SHORTENED = 0.75
+_SHORTEST_PREFIX = 5
+_IN_A_PHRASE = 0.65
 _PLAIN = 0.35
 _LONGEST_ENTRY = 6
 _HAN = "[\u3400-\u9fff]"
+
+_PRESENT = {
+    "written": "write",
+    "wrote": "write",
+    "built": "build",
+    "thrown": "throw",
+    "threw": "throw",
+    "sent": "send",
+    "caught": "catch",
+    "kept": "keep",
+    "found": "find",
+    "shown": "show",
+    "hidden": "hide",
+    "chosen": "choose",
+    "broken": "break",
+    "bound": "bind",
+    "drawn": "draw",
+    "ridden": "ride",
+    "frozen": "freeze",
+    "paid": "pay",
+}
+_IRREGULAR = re.compile(rf"(?:^|(?<=^re)|(?<=^un)|(?<=^over))(?:{'|'.join(_PRESENT)})$")
 
 _ASKING = word_set("""
     able actually after again all already another any anything anywhere around back before between both code codebase
@@ -30,7 +55,7 @@ _EVERYDAY = word_set("""
     add added adds app application call called calling calls check checked checks choose chosen decide decided decides
     determine determined determines handle handled handles handling hit hits made make makes making pick picked picks
     process processed run running runs send sends sent set sets stop stops support supported supports turn turned
-    turning turns user users win wins keep keeps kept stay stays notice notices guess guesses
+    turning turns better become becomes count counts user users win wins keep keeps kept stay stays notice notices guess guesses
 """)
 
 
@@ -39,14 +64,19 @@ class Concept(NamedTuple):
     forms: Mapping[str, float]
     """Search terms: 1 for the word itself, less for its synonyms. Empty for a word that could not be translated."""
     weight: float = 1.0
-    is_proper: bool = False
-    """Written as a product or a standard is, so code that never names it is not about it."""
+    is_subject: bool = False
+    """A feature, product or standard: code that never names it is not about it."""
+
+    @property
+    def close_forms(self) -> list[str]:
+        """The word itself and its shortenings; of its synonyms, only those that are subjects."""
+        return [term for term, likeness in self.forms.items() if likeness >= _SHORTENED or term in _subjects()]
 
 
 def concepts_of(question: str) -> list[Concept]:
     found: dict[str, Concept] = {}
     for concept in (*_english(question), *_chinese(question)):
-        found.setdefault(concept.word.lower(), concept)
+        found.setdefault(stem(concept.word.lower()), concept)
     return list(found.values())[:_MOST_CONCEPTS]
 
 
@@ -68,22 +98,43 @@ def _terms(text: str) -> frozenset[str]:
 
 def _english(question: str) -> Iterator[Concept]:
     words = re.findall(r"[A-Za-z_][A-Za-z\d_]*|\b[1-5]\d\d\b", re.sub(r"['’](?:s|t|m|re|ve|ll|d)\b", "", question))
-    is_shouted = question.isupper()
-    joined = {}
-    for position, pair in enumerate(pairwise(words)):
-        if (phrase := "-".join(stem(word.lower()) for word in pair)) in _thesaurus():
-            own = dict.fromkeys(terms(" ".join(pair)), _SYNONYM / 2)
-            joined[position] = Concept(" ".join(pair), own | dict.fromkeys(_thesaurus()[phrase], 1.0))
-    for position, word in enumerate(words):
-        if position in joined:
-            yield joined[position]
-        elif position - 1 not in joined and word.lower() not in _ASKING and (own := terms(word) or _status(word)):
-            term = whole(word) if len(own) > 1 else next(iter(own))
-            forms = dict.fromkeys(_thesaurus().get(term, ()), _SYNONYM) | {term: 1.0}
-            if "_" in word or (len(parts(word)) > 1 and word[0].islower()):
-                forms = dict.fromkeys(own, _SYNONYM / 2) | forms
-            is_proper = word != word.lower() and not is_shouted and (position > 0 or word[1:] != word[1:].lower())
-            yield Concept(word, forms, _PLAIN if word.lower() in _EVERYDAY else 1.0, is_proper)
+    lower = [word.lower() for word in words]
+    own = [(terms(word) or _status(word)) if word.lower() not in _ASKING else {} for word in words]
+    phrases = [_thesaurus().get("-".join(map(stem, pair)), []) for pair in pairwise(lower)]
+    for at, word in enumerate(words):
+        pairs = range(max(at - 1, 0), min(at + 1, len(phrases)))
+        phrase = next((pair for pair in pairs if phrases[pair]), None)
+        compounds = (
+            term for pair in pairs if own[pair] and own[pair + 1] for term in _compounds(*lower[pair : pair + 2])
+        )
+        forms = dict.fromkeys(compounds, 1.0) | (_forms(word, own[at]) if own[at] else {})
+        if phrase is not None and (own[at] or (at == phrase and not own[at + 1])):
+            # Each word of a phrase is matched by itself, or by what code calls the whole phrase.
+            weight = _IN_A_PHRASE * (1 if own[phrase] and own[phrase + 1] else 2)
+            is_subject = not _subjects().isdisjoint(phrases[phrase][:1])
+            yield Concept(word, forms | dict.fromkeys(phrases[phrase], 1.0), weight, is_subject)
+        elif own[at]:
+            is_named = word != lower[at] and not question.isupper() and (at > 0 or word[1:] != lower[at][1:])
+            yield Concept(
+                word, forms, _PLAIN if lower[at] in _EVERYDAY else 1.0, is_named or whole(word) in _subjects()
+            )
+
+
+def _forms(word: str, own: Collection[str]) -> dict[str, float]:
+    if len(own) > 1:  # An identifier, or a name such as GraphQL.
+        pieces = own if "_" in word or word[0].islower() else ()
+        return dict.fromkeys(pieces, _SYNONYM / 2) | {whole(word): 1.0}
+    (term,) = own
+    shortened = {word[:size].lower(): _SHORTENED for size in range(_SHORTEST_PREFIX, len(word) - 1)}
+    plain = stem(_IRREGULAR.sub(lambda found: _PRESENT[found[0]], word.lower()))
+    synonyms = dict.fromkeys((*_thesaurus().get(term, ()), *_thesaurus().get(plain, ())), _SYNONYM)
+    return shortened | synonyms | {term: 1.0, plain: 1.0}
+
+
+def _compounds(first: str, second: str) -> Iterator[str]:
+    """Code runs words together and shortens them: "root directory" is `rootdir`."""
+    spellings = ([word, *filter(word.startswith, _thesaurus().get(stem(word), ()))] for word in (first, second))
+    return (stem(head + tail) for head, tail in product(*spellings))
 
 
 def _status(word: str) -> dict[str, int]:
@@ -115,7 +166,7 @@ def _translated(entry: str, meanings: Sequence[str]) -> Iterator[Concept]:
         return
     own = [stem(word) for word in meanings]
     forms = dict.fromkeys(_thesaurus().get(own[0], ()), _SYNONYM) | dict.fromkeys(own, 0.85) | {own[0]: 1.0}
-    yield Concept(entry, forms, _PLAIN if meanings[0] in _EVERYDAY else 1.0)
+    yield Concept(entry, forms, _PLAIN if meanings[0] in _EVERYDAY else 1.0, own[0] in _subjects())
 
 
 def _entries(name: str) -> Iterator[list[str]]:
@@ -133,6 +184,11 @@ def _thesaurus() -> dict[str, list[str]]:
         for word in asked:
             synonyms.setdefault("-".join(map(stem, word.split("-"))), []).extend(stems)
     return synonyms
+
+
+@cache
+def _subjects() -> set[str]:
+    return {stem(word) for words in _entries("subjects.txt") for word in words}
 
 
 @cache

@@ -18,10 +18,25 @@ from repo_doctor.index.ranking.corpus import Unit
 from repo_doctor.index.ranking.terms import parts, terms
 from repo_doctor.index.resolution.table import CALLABLES, VALUES
 
+W = dict(
+    bm=1,
+    together=0.35,
+    held=0.25,
+    summary=0.2,
+    symbol=0.1,
+    explained=0.15,
+    bridge=0.15,
+    nb=1,
+    size=0.07,
+    cls=0.8,
+    err=0.75,
+)
 _SHORTLIST = 40
 _WINDOW = 4
 _ENOUGH = 0.45
 """The least share of a question that one of its best matches must hold."""
+_ENOUGH_WITHOUT_A_NAME = 0.75
+"""The same, when the question's subject is in no name or path: a remark in passing is no feature."""
 _CONVINCING = 0.8
 """When a best match holds this much, the tests are not consulted."""
 _RARE_NAME = 3
@@ -52,7 +67,7 @@ class Relevance:
 
     def best(self, under: str = "") -> list[Candidate]:
         """Best first. None at all when the code lacks what the question is about."""
-        if any(concept.is_proper for concept in self.words.lacking):
+        if any(concept.is_subject for concept in self.words.lacking):
             return []
         scores = self.words.scores(under)
         if not scores:
@@ -69,9 +84,11 @@ class Relevance:
                 if unit in scores:
                     known = judged.get(unit) or self._judged(unit, scores[unit])
                     held = max(known.held, (known.held + bridges[name]) / 2)
-                    judged[unit] = known._replace(score=known.score + 0.15 * bridges[name], held=held)
+                    judged[unit] = known._replace(score=known.score + W["bridge"] * bridges[name], held=held)
         ranked = sorted(self._with_neighbours(list(judged.values())), key=lambda candidate: -candidate.score)
-        return ranked if any(candidate.held >= _ENOUGH for candidate in ranked[:3]) else []
+        unnamed = any(concept.is_subject and not self.words.is_in_a_name(concept) for concept in self._concepts)
+        enough = _ENOUGH_WITHOUT_A_NAME if unnamed else _ENOUGH
+        return ranked if any(candidate.held >= enough for candidate in ranked[:3]) else []
 
     def _judged(self, number: int, score: float) -> Candidate:
         """Reads the unit: words that stand together, in a name or in the summary, say more than scattered ones."""
@@ -86,17 +103,17 @@ class Relevance:
         together = max((share_in(concepts, f"{symbol} {window}") for window in windows), default=0)
         matching = " ".join(lines[at - 1][:300] for at in shares if shares[at])
         held = share_in(concepts, f"{unit.path} {symbol} {matching}", is_lenient=True)
-        worth = score + 0.35 * together + 0.25 * held
+        worth = W["bm"] * score + W["together"] * together + W["held"] * held
         if definition:
             told = prose.summary(prose.documentation(self._index, Located(unit.path, definition)))
-            worth += 0.2 * share_in(concepts, f"{symbol} {told.text if told else ''}")
-            worth += 0.15 * self._name_explained(definition.name)
+            worth += W["summary"] * share_in(concepts, f"{symbol} {told.text if told else ''}")
+            worth += W["symbol"] * share_in(concepts, symbol) + W["explained"] * self._name_explained(definition.name)
         line = max((at for at in shares if not first <= at <= last), key=shares.__getitem__, default=unit.start_line)
         return Candidate(unit, worth * self._standing(unit), held, line)
 
     def _name_explained(self, name: str) -> float:
         """The share of a name's words that the question has."""
-        words = [term for part in parts(name) for term in terms(part)]
+        words = [term for part in parts(name) if part not in ("get", "do") for term in terms(part)]
         return sum(max(concept.forms.get(word, 0) for concept in self._concepts) for word in words) / (len(words) or 1)
 
     def _standing(self, unit: Unit) -> float:
@@ -105,15 +122,17 @@ class Relevance:
         role = 1.0 if role_of(path) == "source" and path in self._index.sources else 0.6
         if _FOR_TESTING.search(path) and not self._is_about_tests:
             role *= 0.7
+        if "/static/" in path:
+            role *= 0.8
         if not definition or "declaration" in definition.modifiers or definition.kind in ("interface", "type"):
             return 0.65 * role
         if self._is_an_error(path, definition):
-            return 0.75 * role
+            return W["err"] * role
         if definition.kind not in CALLABLES:
-            return (0.85 if definition.kind in VALUES else 0.8) * role
+            return (0.85 if definition.kind in VALUES else W["cls"]) * role
         doc = definition.doc[1] - definition.doc[0] + 1 if definition.doc and definition.doc[0] > definition.line else 0
         size = max(definition.end_line - definition.line - doc - len(definition.parameters) // 2, 1)
-        return role * min(0.8 + 0.07 * log(size), 1.02) * (0.9 if "constructor" in definition.modifiers else 1)
+        return role * (1 + W["size"] * min(log(size) - 3, 0.3)) * (0.9 if "constructor" in definition.modifiers else 1)
 
     def _is_an_error(self, path: str, definition: Definition) -> bool:
         outline = self._index.outline(path)
@@ -139,7 +158,7 @@ class Relevance:
         for number, each in enumerate(candidates):
             best = sorted((candidates[other].score for other in neighbours[number]), reverse=True)
             support = sum(share * score for share, score in zip((0.12, 0.06, 0.03), best, strict=False))
-            supported.append(each._replace(score=each.score + min(support, 0.25 * each.score)))
+            supported.append(each._replace(score=each.score + W["nb"] * min(support, 0.25 * each.score)))
         return supported
 
     def _names_used(self, unit: Unit) -> set[str]:

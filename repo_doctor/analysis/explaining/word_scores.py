@@ -16,6 +16,9 @@ _SATURATION = 1.0
 _LENGTH_EFFECT = 0.5
 _IN_THE_PATH = 0.35
 """What a word is worth when only the path of the file has it."""
+_IN_THE_OWNER = 0.5
+_FLATTENING = 1.0
+_FOREIGN = 0.6
 _ASIDE = 0.45
 _RAREST = 200
 """No word counts as rarer than one in this many definitions: a rare word may just be the asker's own."""
@@ -27,6 +30,7 @@ class WordScores:
         self.corpus = corpus = index.service(TermIndex).corpus("code")
         query = {term: 1.0 for concept in concepts for term in concept.forms}
         self._counts = occurrences(corpus, query, _FIELDS)
+        self._in_names = corpus.postings("name", query)
         self._in_paths = by_file(corpus, corpus.postings("path", query))
         self.concepts = [concept._replace(weight=concept.weight * self._rarity(concept)) for concept in concepts]
         """Weighted by how rare each is in this code."""
@@ -41,11 +45,13 @@ class WordScores:
         for concept in self.concepts:
             best: dict[int, float] = defaultdict(float)
             for term, likeness in concept.forms.items():
-                worth = likeness * min(concept.weight, rarity(len(self._counts[term]), total + 1))
+                worth = likeness * min(concept.weight, rarity(len(self._counts[term]), total + 1) + _FLATTENING)
                 for unit, count in self._counts[term].items():
                     best[unit] = max(best[unit], worth * count / (count + floor + per_term * lengths[unit]))
                 for unit in chain.from_iterable(corpus.units_of[file] for file in self._in_paths[term]):
                     best[unit] = max(best[unit], worth * _IN_THE_PATH)
+                for unit in chain.from_iterable(map(self._members, self._in_names[term])):
+                    best[unit] = max(best[unit], worth * _IN_THE_OWNER)
             for unit, score in best.items():
                 scores[unit] += score
         whole = sum(concept.weight for concept in self.concepts)
@@ -59,15 +65,29 @@ class WordScores:
             return 0
         return 1 if role_of(path) == "source" and path in self._index.sources else _ASIDE
 
+    def is_in_a_name(self, concept: Concept) -> bool:
+        return any(self._in_names[term] or self._in_paths[term] for term in concept.close_forms)
+
+    def _members(self, unit: int) -> range:
+        """The units inside a class or function, which its name describes too."""
+        end_line, last = self.corpus.span(unit)[1], self.corpus.units_of[self.corpus.file_of[unit]].stop
+        after = (other for other in range(unit + 1, last) if self.corpus.span(other)[0] > end_line)
+        return range(unit + 1, next(after, last))
+
     def _rarity(self, concept: Concept) -> float:
-        """That of the word itself, or when the code does not use it, of its commonest synonym."""
-        own = [len(self._counts[term]) for term, weight in concept.forms.items() if weight == 1]
-        holders = max(own, default=0) or max((len(self._counts[term]) for term in concept.forms), default=0)
+        """Counts its synonyms in part. A word that names nothing here is likely the asker's own, however rare."""
+        holders = max((len(self._counts[term]) * likeness**2 for term, likeness in concept.forms.items()), default=0)
         total = len(self.corpus.lengths)
-        return rarity(max(holders, total // _RAREST, 1), total + 1)
+        is_vocabulary = concept.is_subject or any(
+            self._in_names[term] or self._in_paths[term] for term in concept.forms
+        )
+        return (rarity(max(round(holders), total // _RAREST, 1), total + 1) + _FLATTENING) * (
+            1 if is_vocabulary else _FOREIGN
+        )
 
     def _is_in_code(self, concept: Concept) -> bool:
         corpus = self.corpus
-        files = (corpus.file_of[unit] for term in concept.forms for unit in self._counts[term])
-        named = (file for term in concept.forms for file in self._in_paths[term])
+        forms = concept.close_forms if concept.is_subject else concept.forms
+        files = (corpus.file_of[unit] for term in forms for unit in self._counts[term])
+        named = (file for term in forms for file in self._in_paths[term])
         return any(role_of(corpus.paths[file]) in ("source", "example") for file in chain(named, files))
