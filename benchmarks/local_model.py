@@ -16,6 +16,7 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -32,16 +33,16 @@ from tests.conftest import Repo
 
 JOBS = {"locate": shop.TRACE, "explain": "is_free_shipping", "review": ""}
 _PATIENCE = 3600
-_REPLY_TOKENS = {"direct": 80, "enforced": 600}
+_REPLY_TOKENS = {"direct": 60, "enforced": 500}
 _MOST_ITEMS, _MOST_CHARS = 1, 100
 
 
 @contextmanager
-def llama(server: Path, model: Path, reply_tokens: int) -> Iterator[str]:
+def llama(server: Path, model: Path) -> Iterator[str]:
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    settings = f"--host 127.0.0.1 --port {port} -c 8192 -t 1 -np 1 -n {reply_tokens} --temp 0 --jinja".split()
+    settings = f"--host 127.0.0.1 --port {port} -c 8192 -t 1 -np 1 -fa off --temp 0 --jinja".split()
     process = subprocess.Popen([server, "-m", model, *settings], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         while not _is_up(address := f"http://127.0.0.1:{port}"):
@@ -63,6 +64,7 @@ def _is_up(address: str) -> bool:
 def enforced(address: str, call: Call) -> Sent:
     body = {
         "messages": [{"role": "system", "content": call.blocks[0]["text"]}, {"role": "user", "content": call.prompt}],
+        "max_tokens": call.body["max_tokens"],
         "response_format": {"type": "json_schema", "json_schema": {"schema": _bounded(call.schema)}},
     }
     asked = urllib.request.Request(f"{address}/v1/chat/completions", json.dumps(body).encode())
@@ -90,10 +92,9 @@ def faults(report: Report, local: Report, repo: Path) -> Iterator[str]:
         yield "the best local suspect is not among the first three"
 
 
-def row(task: Any, repo: Path) -> tuple[list[object], list[str]]:
-    request = Request(
-        task, JOBS[task], Options(repo, model="local"), Limits(seconds=_PATIENCE, model_silence=_PATIENCE)
-    )
+def row(task: Any, repo: Path, reply_tokens: int) -> tuple[list[object], list[str]]:
+    limits = Limits(seconds=_PATIENCE, model_silence=_PATIENCE, reply_tokens=reply_tokens)
+    request = Request(task, JOBS[task], Options(repo, model="local"), limits)
     local = run(replace(request, options=Options(repo, offline=True)), Observer())
     report = run(request, Observer())
     added = [claim.text for claim in report.claims if claim not in local.claims]
@@ -116,23 +117,22 @@ def main() -> int:
     print(
         "| Way | Job | Calls | Steps refused | Claims rejected | Claims added | Warning | Faults |\n" + "|---" * 8 + "|"
     )
-    for way in arguments.ways:
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            llama(arguments.server, arguments.model, _REPLY_TOKENS[way]) as address,
-            ScriptedApi() as gateway,
-        ):
-            repo = make_repository(Repo(Path(scratch, "shop")).write(shop.FILES).path)
-            Repo(repo).write(shop.OFF_BY_ONE)
-            roles = ("router", "planner", "critic", "analyzer", "reviewer")
-            gateway.script(hosted=False, **dict.fromkeys(roles, lambda call: enforced(address, call)))
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        llama(arguments.server, arguments.model) as address,
+        ScriptedApi() as gateway,
+    ):
+        repo = make_repository(Repo(Path(scratch, "shop")).write(shop.FILES).path)
+        Repo(repo).write(shop.OFF_BY_ONE)
+        roles = ("router", "planner", "critic", "analyzer", "reviewer")
+        gateway.script(hosted=False, **dict.fromkeys(roles, lambda call: enforced(address, call)))
+        for way, task in product(arguments.ways, arguments.jobs):
             os.environ.update(gateway.environment, REPO_DOCTOR_CACHE_DIR=f"{scratch}/cache")
             if way == "direct":
                 os.environ["ANTHROPIC_BASE_URL"] = address
-            for task in arguments.jobs:
-                cells, found = row(task, repo)
-                print(f"| {way} | {' | '.join(map(str, cells))} | {'; '.join(found) or 'none'} |", flush=True)
-                failed |= bool(found)
+            cells, found = row(task, repo, _REPLY_TOKENS[way])
+            print(f"| {way} | {' | '.join(map(str, cells))} | {'; '.join(found) or 'none'} |", flush=True)
+            failed |= bool(found)
     return int(failed)
 
 

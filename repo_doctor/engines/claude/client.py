@@ -65,7 +65,7 @@ class Client:
         self._meter.count_call()
         with self._sdk.messages.create(
             model=self._model,
-            max_tokens=prompt.role.max_tokens,
+            max_tokens=prompt.max_tokens,
             system=_blocks([prompt.system], cached=1),
             messages=[{"role": "user", "content": _blocks(prompt.pages, prompt.reused)}],
             output_config=output,

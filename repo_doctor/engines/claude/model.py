@@ -27,6 +27,7 @@ class Model:
         self.meter = Meter(name, request.limits, request.options.max_cost)
         self._dry_run = request.options.dry_run
         self._silence = _chosen_timeout() or request.limits.model_silence
+        self._reply_tokens = request.limits.reply_tokens
         self._observer = observer
 
     def ask(self, role: Role[Reply], pages: Sequence[str], reused: int = 0) -> Reply:
@@ -44,11 +45,11 @@ class Model:
             raise ModelFailure(f"the {role.name}'s reply could not be used, twice: {error}") from error
 
     def _send(self, role: Role[Reply], pages: Sequence[str], reused: int) -> str:
-        prompt = Prompt(role, role.system(), tuple(map(_fit_to_send, pages)), reused)
+        max_tokens = min(role.max_tokens, self._reply_tokens)
+        prompt = Prompt(role, role.system(), tuple(map(_fit_to_send, pages)), reused, max_tokens)
         text = "\n\n".join((prompt.system, *prompt.pages))
-        most = Tokens(
-            cache_written=estimated_tokens(text + json.dumps(role.reply.model_json_schema())), output=role.max_tokens
-        )
+        schema = json.dumps(role.reply.model_json_schema())
+        most = Tokens(cache_written=estimated_tokens(text + schema), output=max_tokens)
         if self._dry_run:
             self._observer.notice(f"{text}\n\n{self._quote(role, most)}")
             raise Rehearsed

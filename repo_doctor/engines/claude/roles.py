@@ -32,6 +32,7 @@ class Prompt(NamedTuple):
     system: str
     pages: tuple[str, ...]
     reused: int
+    max_tokens: int
 
 
 ROUTER = Role("router", ("router",), replies.Routing, 1000)
