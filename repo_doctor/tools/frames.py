@@ -7,6 +7,7 @@ from pydantic import Field
 
 from repo_doctor import traces
 from repo_doctor.analysis.frames import crashes_in
+from repo_doctor.analysis.frames.files import is_foreign
 from repo_doctor.analysis.frames.wording import crash_claim, frame_claims
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
@@ -26,7 +27,6 @@ class Problem:
     """The definitions on its stack, as suspects."""
     count: int
     ran: bool
-    """False for a compiler's error, which has no value to follow back."""
 
 
 class Frames(Tool[tuple[Problem, ...]]):
@@ -48,7 +48,7 @@ class Frames(Tool[tuple[Problem, ...]]):
                 crash_claim(crash, snapshot),
                 frame_claims(crash, snapshot),
                 crash.failure.count,
-                not crash.failure.static,
+                crash.ran,
             )
             for number, crash in enumerate(crashes[: self.limit], 1)
         )
@@ -64,8 +64,6 @@ class Frames(Tool[tuple[Problem, ...]]):
 
 def _sought(failure: traces.Failure) -> str:
     """The frames that are likeliest to be the program's own."""
-    from repo_doctor.analysis.frames.files import is_foreign
-
     frames = sorted((frame for frame in failure.frames if frame.path), key=lambda frame: is_foreign(frame.path))
     places = dict.fromkeys("/".join(frame.path.split("/")[-3:]) + f":{frame.line}" for frame in frames)
     return ", ".join(list(places)[:_FRAMES_NAMED_IN_A_SEARCH]) or failure.headline

@@ -47,6 +47,11 @@ class Crash:
         return self.sites[0]
 
     @property
+    def ran(self) -> bool:
+        """False when the site itself was refused by a compiler or type checker, so there is no value to follow."""
+        return not self.failure.static or bool(self.callee)
+
+    @property
     def type(self) -> str:
         return self.failure.type
 

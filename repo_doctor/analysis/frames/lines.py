@@ -180,7 +180,7 @@ class Fit:
         quoted = _tokens(self.frame.source)
         likeness = {number: _likeness(quoted, _tokens(self.lines[number - 1][:400])) for number in self._body}
         best = max(likeness, key=lambda number: (likeness[number], -abs(number - self.frame.line)), default=None)
-        enough = _SIMILAR_IN_FUNCTION if self.functions else _SIMILAR_IN_FILE
+        enough = _SIMILAR_IN_FUNCTION if self.functions or best == self.frame.line else _SIMILAR_IN_FILE
         return best if best and len(quoted) > 2 and likeness[best] >= enough else None
 
 

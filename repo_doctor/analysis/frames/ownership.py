@@ -52,7 +52,11 @@ class Ownership:
         )
         against = len(missing) + len({(fit.frame.path, fit.name) for fit in doubts})
         is_whole = fits[0].file.is_whole
-        if max(proofs) >= _CONCLUSIVE or sum(proofs) > max(2 * against, 1 if is_whole else 2):
+        # A caller that is not here may be a script that was never committed, so it weighs half.
+        callers = (
+            missing - {frame.path for frame in frames[: frames.index(fits[0].frame)]} if fits[0].frame in frames else ()
+        )
+        if max(proofs) >= _CONCLUSIVE or sum(proofs) > max(2 * against - len(callers), 1 if is_whole else 2):
             return True
         if not is_whole or missing or any(fit.frame.source and not fit.quoted_at for fit in fits):
             return False

@@ -55,7 +55,7 @@ def _reasons(crash: Crash) -> Iterator[tuple[Site, str]]:
 def _what(crash: Crash, line: str) -> str:
     failure, subject = crash.failure, _subject(crash.site)
     error = _quoted(_headline(failure))
-    if failure.static:
+    if not crash.ran:
         return f"{subject} does not pass the compiler or type checker: {error}."
     if not error:
         return f"{subject} is the deepest frame in this repository; the trace does not name the error."
@@ -77,7 +77,7 @@ def _callee(crash: Crash, line: str) -> str:
         return f"`{called}` of {_quoted(package)}" if package else f"`{called}`"
     if package:
         return f"into {_quoted(package)}"
-    if not path or crash.language in ("java", "csharp", "c", "rust"):
+    if not path or path.startswith("<") or crash.language in ("java", "csharp", "c", "rust"):
         return ""
     return (
         "into the standard library" if is_foreign(path) else f"into {_quoted(path.rpartition('/')[2])}, not a file here"
@@ -107,7 +107,7 @@ def _how_often(failure: Failure) -> str:
         named = ", ".join(_quoted(test, 60) for test in failure.tests[:_NAMED_TESTS])
         more = ", …" if len(failure.tests) > _NAMED_TESTS else "."
         return f"{counted(max(failure.count, len(failure.tests)), 'test')} fail this way: {named}{more}"
-    return f"It happened {counted(failure.count, 'time')}." if failure.count > 1 else ""
+    return f"It happened {counted(failure.count, 'time')}." if failure.count > 1 and not failure.tests else ""
 
 
 def _moved(site: Site) -> str:

@@ -18,7 +18,7 @@ _LANGUAGES = {
     "c": ("c", "h", "cc", "hh", "cpp", "hpp", "cxx"),
 }
 FRAME = (
-    r"(?:(?P<arrow>-->) |(?P<kotlin>\be:) (?:file://)?)?"
+    r"(?:(?P<arrow>-->) |(?P<kotlin>\be:) (?:file:)?)?"
     + scanning.path_ending(scanning.extension(*(name for names in _LANGUAGES.values() for name in names)))
     + rf"(?::\[?|\(|: \()(?P<line>{NUMBER})(?:(?::|, ?)(?P<column>{NUMBER}))?[\])]?"
     + r"(?:(?::| -) (?P<type>(?:fatal |runtime )?error(?: [A-Z]+\d+)?): |(?(arrow)|(?(kotlin):? |"

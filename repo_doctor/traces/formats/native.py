@@ -23,7 +23,7 @@ _HEADERS = (
     r"(?:ERROR|WARNING): \w+Sanitizer:\s+(?:attempting )?([\w-]+(?: race| memory leaks)?)(.*)",
     r"(?:received|with) signal (SIG\w+),\s+([\w ]*)",
     r"stop reason = (?:signal )?(\w+):? ?(.*)",
-    r"((?:Direct|Indirect) leak|Invalid (?:read|write|free)|Conditional jump|runtime error):?(.*)",
+    r"((?:Direct|Indirect) leak|Invalid (?:read|write|free)|Conditional jump|runtime error)(?::| of)?(.*)",
 )
 _LABELS = {"freed": r"freed\s+by|free'd", "allocated": r"allocated\s+by|alloc'd", "previous": r"Previous \w+ of"}
 

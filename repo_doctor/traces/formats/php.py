@@ -51,7 +51,7 @@ def _error(run: list[Hit]) -> Failure:
 def _header(text: str) -> Header:
     text = re.sub(r"(?: and defined)?\s(?:in|at)\s*\Z", "", text[-2000:].rstrip())
     if found := scanning.last_match(rf"(?:Uncaught|Next)\s+([\w\\]+)(?::\s+(.*))?|{_LOGGED}", text):
-        return Header(found[1] or found[3], scanning.message_of(found[2] or found[4] or ""))
+        return Header(found[1] or found[3].replace("\\\\", "\\"), scanning.message_of(found[2] or found[4] or ""))
     return scanning.last_error(text)
 
 

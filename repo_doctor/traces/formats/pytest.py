@@ -42,6 +42,8 @@ def _starts(hit: Hit) -> bool:
 
 def _error(gap: str, last: Hit) -> Header:
     lines = [line.strip() for line in re.findall(_ERROR_LINE, gap, re.MULTILINE)]
+    if lines and lines[0].startswith('File "'):  # A syntax error, which Python's own format gives in full.
+        return Header()
     if lines and lines[0].startswith("assert "):
         return Header("AssertionError", scanning.message_of(lines[0]))
     named = last.match["type"] or ""

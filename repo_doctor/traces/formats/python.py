@@ -87,10 +87,12 @@ def _block(run: list[Hit]) -> tuple[str, Failure]:
         header = scanning.last_error(before)
     quoted = [*(filled_lines(hit.after) for hit in run[:-1]), last_lines]
     frames = tuple(map(_frame, run, quoted))[::-1]
-    return before, Failure("python", header.type, header.message, frames)
+    static = header.type in ("SyntaxError", "IndentationError", "TabError") and not frames[0].function
+    return before, Failure("python", header.type, header.message, frames, static=static)
 
 
 def _frame(hit: Hit, lines: list[str]) -> Frame:
     source, below = [*lines, "", ""][:2]
+    source = re.sub(r"^E   ", "    ", source)  # pytest's margin
     source = re.split(r"\s[~^]*\^[~^]*(?:\s|$)(?![\w(])|\[Previous line repeated", source, maxsplit=1)[0]
     return scanning.quoting(scanning.frame_of(hit.match), source, below)

@@ -55,9 +55,10 @@ def _error(run: list[Hit]) -> Failure:
         frames = _with_excerpt(
             frames, Frame(scanning.normal_path(excerpt[1]), int(excerpt[2]), source=excerpt[3]), header
         )
-    frames[:3] = (_with_listing(frame, before + hit.after) for frame, hit in zip(frames[:3], run, strict=False))
+    listings = before + "".join(hit.after for hit in run[:3])
+    frames[:3] = (_with_listing(frame, listings) for frame in frames[:3])
     tests = (re.sub(r" \([\d.]+ ?ms\)$", "", title[1].strip()),) if title else ()
-    return Failure("javascript", header.type, header.message, tuple(frames), tests=tests)
+    return Failure("javascript", header.type, header.message, tuple(frames), static=len(frames) > len(run), tests=tests)
 
 
 def _with_excerpt(frames: list[Frame], excerpt: Frame, header: Header) -> list[Frame]:

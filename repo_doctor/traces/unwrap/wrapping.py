@@ -68,7 +68,7 @@ def _ends(line: str, following: str) -> bool:
 
 def _is_own_line(line: str, previous: str) -> bool:
     """For one that follows a line which may just happen to be full."""
-    shape, previous_shape = (re.sub(r"\d", "0", text[:_SHAPE_CHARS]) for text in (line, previous))
+    shape, previous_shape = (re.sub(r"\d", "0", text[:_SHAPE_CHARS].partition(" ")[0]) for text in (line, previous))
     if (shape == previous_shape and shape.strip(" ^~")) or re.match(_OPENING, line):
         return True
     header = error_on(line)

@@ -2,10 +2,12 @@
 
 import re
 
+from repo_doctor import traces
 from repo_doctor.core.words import word_set
 
 _WORDS_OF_A_REPORT = 35
 _LONGEST_REPORT = 60_000
+_MOST_FAILURES_IN_A_REPORT = 6
 _CONNECTIVES = word_set("a an and be but i if in is it of should that the this to was we when with")
 _MACHINE_MADE = (
     r"^(?:\s\s|\t|[{\[\"']|E |note:|The above exception|During handling|Traceback)"
@@ -15,7 +17,12 @@ _MACHINE_MADE = (
 
 def is_report(text: str) -> bool:
     """A sentence that a log repeats counts once."""
-    lines = text.split("\n") if len(text) <= _LONGEST_REPORT else []
+    failures = traces.parse(text)
+    if len(text) > _LONGEST_REPORT or len(failures) > _MOST_FAILURES_IN_A_REPORT:
+        return False
+    for failure in failures:
+        text = text.replace(failure.message, "")
+    lines = text.split("\n")
     written = {tuple(re.findall(r"[a-z']+", line.lower())) for line in lines if not re.search(_MACHINE_MADE, line)}
     sentences = (words for words in written if len(_CONNECTIVES.intersection(words)) > 1)
     return sum(map(len, sentences)) >= _WORDS_OF_A_REPORT

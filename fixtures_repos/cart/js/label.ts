@@ -1,0 +1,3 @@
+export function label(amount: number): string {
+  return amount;
+}

@@ -1,0 +1,5 @@
+class Till
+  def share(amount, people)
+    amount / people
+  end
+end
