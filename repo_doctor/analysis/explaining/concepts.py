@@ -52,10 +52,11 @@ _ASKING = word_set("""
     upon us use used uses using want way well whether whose within without won work worked working works
 """)
 _EVERYDAY = word_set("""
-    add added adds app application call called calling calls check checked checks choose chosen decide decided decides
-    determine determined determines handle handled handles handling hit hits made make makes making pick picked picks
-    process processed run running runs send sends sent set sets stop stops support supported supports turn turned
-    turning turns better become becomes count counts user users win wins keep keeps kept stay stays notice notices guess guesses
+    add added adds app application become becomes better call called calling calls check checked checks choose chosen
+    count counts decide decided decides determine determined determines guess guesses handle handled handles handling
+    hit hits keep keeps kept made make makes making notice notices pick picked picks process processed run running
+    runs send sends sent set sets stay stays stop stops support supported supports turn turned turning turns user
+    users win wins
 """)
 
 
@@ -66,6 +67,11 @@ class Concept(NamedTuple):
     weight: float = 1.0
     is_subject: bool = False
     """A feature, product or standard: code that never names it is not about it."""
+
+    @property
+    def is_plain(self) -> bool:
+        """An everyday word, which says little about where to look."""
+        return self.weight == _PLAIN
 
     @property
     def close_forms(self) -> list[str]:

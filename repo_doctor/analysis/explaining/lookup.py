@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from repo_doctor.core.errors import InputError, ToolError
 from repo_doctor.core.outline import TOP_LEVEL, Definition
@@ -13,9 +12,9 @@ from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import Resolver
 from repo_doctor.index.resolution.table import CALLABLES, CLASSES, VALUES
 
+__all__ = ["Located", "Meant", "definition_named", "look_up", "split"]
+
 _PLACE = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?|::?([^\W\d][\w.:#]*))?")
-_MOST_NEAREST = 3
-_ALIKE = 0.82
 
 
 @dataclass(frozen=True)
@@ -63,28 +62,6 @@ def definition_named(index: Index, name: str) -> tuple[Located, int | None]:
 
 def split(name: str) -> list[str]:
     return re.findall(r"(?:(?<=\.)#|^#)?[\w$]+[?!]?", name.partition("(")[0])
-
-
-def nearest_names(index: Index, name: str) -> list[str]:
-    """Of definitions, or for a path of files, what a misspelling may have meant."""
-    if "/" in name or index.language(name.partition(":")[0]):
-        written = name.partition(":")[0]
-        by_name = {"/".join(path.split("/")[-1 - written.count("/") :]): path for path in index.snapshot.files}
-        return [by_name[near] for near in get_close_matches(written, by_name, _MOST_NEAREST, _ALIKE)]
-    *qualifiers, last = split(name) or [""]
-    paths = [path for path in index.sources if role_of(path) == "source"]
-    index.prepare(set(paths))
-    symbols: dict[str, list[str]] = {}
-    for outline in filter(None, map(index.outline, paths)):
-        for found in outline.definitions:
-            symbols.setdefault(_bare(found.name), []).append(found.symbol)
-    near = (symbol for close in get_close_matches(_bare(last), symbols, 10, _ALIKE) for symbol in symbols[close])
-    owner = f"{qualifiers[-1]}." if qualifiers else ""
-    return sorted(dict.fromkeys(near), key=lambda symbol: not symbol.startswith(owner))[:_MOST_NEAREST]
-
-
-def _bare(name: str) -> str:
-    return name.replace("_", "").lower()
 
 
 def _paths(index: Index, written: str) -> tuple[str, ...]:

@@ -3,7 +3,9 @@
 import re
 from typing import Literal, NamedTuple
 
+from repo_doctor.analysis.explaining.concepts import concepts_of
 from repo_doctor.core.words import word_set
+from repo_doctor.index.ranking.terms import stem
 
 Intent = Literal["describe", "callers", "impact", "path", "callees", "raises", "tests", "history", "tour"]
 
@@ -33,7 +35,8 @@ _SLOTS = (
 """Places in a sentence where even a plain word may be meant as a name."""
 _REACH = (
     r"\b(?:reach(?:es)?|(?:get|go|goe|lead|come|flow)s? (?:down |through )?to|arrives? at|(?:eventually|finally) \w+|"
-    r"(?:end|wind)s? up(?: in| at| calling| invoking| running)?|calls?|invokes?|triggers?)\b|->|→|(?:调用|走|执行|传)到?|到达"
+    r"(?:end|wind)s? up(?: in| at| calling| invoking| running)?|calls?|invokes?|triggers?)\b|"
+    r"->|→|(?:调用|走|执行|传)到?|到达"
 )
 _INTENTS: dict[Intent, str] = {
     "impact": (
@@ -61,6 +64,11 @@ _TOUR = (
     r"项目.{0,4}(?:[做干]什么|结构|架构|入口)|整体(?:结构|架构)|从哪.{0,2}开始|介绍一?下这个(?:项目|仓库)"
 )
 _NO_NAMES = word_set("e.g i.e etc vs a.k.a and/or i/o it this that the a an my our which what each every any one")
+_ASKED_OF_A_NAME = frozenset(map(stem, word_set("""
+    affected break callers change cover create delete depends difference differ error exception fail graph impact import
+    instantiate invoke last modify purpose raise read reference remove rename return safe signature site summarize test
+    throw touch tree usage wrote overview 区别 影响 修改 删除 测试 异常 抛出 返回
+""")))  # fmt: skip
 
 
 class Name(NamedTuple):
@@ -83,6 +91,11 @@ class Question(NamedTuple):
         for name in names:
             text = text[: name.start] + " " * len(name.text) + text[name.start + len(name.text) :]
         return " ".join(re.sub(rf"(?i)(?<=\s\s){_KIND}\b|\b{_KIND}(?=\s\s)", " ", text[start:]).split())
+
+    def is_only_about(self, *names: Name) -> bool:
+        """Whether, besides these names, it has only words that say what is asked of them."""
+        words = concepts_of(self.without(*names))
+        return all(word.is_plain or stem(word.word.lower()) in _ASKED_OF_A_NAME for word in words)
 
 
 def read_question(text: str) -> Question:

@@ -18,19 +18,6 @@ from repo_doctor.index.ranking.corpus import Unit
 from repo_doctor.index.ranking.terms import parts, terms
 from repo_doctor.index.resolution.table import CALLABLES, VALUES
 
-W = dict(
-    bm=1,
-    together=0.35,
-    held=0.25,
-    summary=0.2,
-    symbol=0.1,
-    explained=0.15,
-    bridge=0.15,
-    nb=1,
-    size=0.07,
-    cls=0.8,
-    err=0.75,
-)
 _SHORTLIST = 40
 _WINDOW = 4
 _ENOUGH = 0.45
@@ -40,6 +27,12 @@ _ENOUGH_WITHOUT_A_NAME = 0.75
 _CONVINCING = 0.8
 """When a best match holds this much, the tests are not consulted."""
 _RARE_NAME = 3
+# What is added to the score of the words, which is at most 1, for each further sign.
+_TOGETHER = 0.2
+_IN_THE_SUMMARY = 0.3
+_IN_THE_NAME = 0.3
+_OF_THE_NAME = 0.15
+_BRIDGED = 0.25
 _FOR_TESTING = re.compile(r"(?:^|[/_.-])(?:test(?:ing|utils?|cases)?|mocks?|fakes?)[/_.-]")
 _AN_ERROR = re.compile(r"(?:Error|Exception|Warning)$")
 
@@ -84,7 +77,7 @@ class Relevance:
                 if unit in scores:
                     known = judged.get(unit) or self._judged(unit, scores[unit])
                     held = max(known.held, (known.held + bridges[name]) / 2)
-                    judged[unit] = known._replace(score=known.score + W["bridge"] * bridges[name], held=held)
+                    judged[unit] = known._replace(score=known.score + _BRIDGED * bridges[name], held=held)
         ranked = sorted(self._with_neighbours(list(judged.values())), key=lambda candidate: -candidate.score)
         unnamed = any(concept.is_subject and not self.words.is_in_a_name(concept) for concept in self._concepts)
         enough = _ENOUGH_WITHOUT_A_NAME if unnamed else _ENOUGH
@@ -103,11 +96,11 @@ class Relevance:
         together = max((share_in(concepts, f"{symbol} {window}") for window in windows), default=0)
         matching = " ".join(lines[at - 1][:300] for at in shares if shares[at])
         held = share_in(concepts, f"{unit.path} {symbol} {matching}", is_lenient=True)
-        worth = W["bm"] * score + W["together"] * together + W["held"] * held
+        worth = score + _TOGETHER * together
         if definition:
             told = prose.summary(prose.documentation(self._index, Located(unit.path, definition)))
-            worth += W["summary"] * share_in(concepts, f"{symbol} {told.text if told else ''}")
-            worth += W["symbol"] * share_in(concepts, symbol) + W["explained"] * self._name_explained(definition.name)
+            worth += _IN_THE_SUMMARY * share_in(concepts, f"{symbol} {told.text if told else ''}")
+            worth += _IN_THE_NAME * share_in(concepts, symbol) + _OF_THE_NAME * self._name_explained(definition.name)
         line = max((at for at in shares if not first <= at <= last), key=shares.__getitem__, default=unit.start_line)
         return Candidate(unit, worth * self._standing(unit), held, line)
 
@@ -127,12 +120,12 @@ class Relevance:
         if not definition or "declaration" in definition.modifiers or definition.kind in ("interface", "type"):
             return 0.65 * role
         if self._is_an_error(path, definition):
-            return W["err"] * role
+            return 0.75 * role
         if definition.kind not in CALLABLES:
-            return (0.85 if definition.kind in VALUES else W["cls"]) * role
+            return (0.85 if definition.kind in VALUES else 0.8) * role
         doc = definition.doc[1] - definition.doc[0] + 1 if definition.doc and definition.doc[0] > definition.line else 0
         size = max(definition.end_line - definition.line - doc - len(definition.parameters) // 2, 1)
-        return role * (1 + W["size"] * min(log(size) - 3, 0.3)) * (0.9 if "constructor" in definition.modifiers else 1)
+        return role * (1 + 0.07 * min(log(size) - 3, 0.3)) * (0.9 if "constructor" in definition.modifiers else 1)
 
     def _is_an_error(self, path: str, definition: Definition) -> bool:
         outline = self._index.outline(path)
@@ -158,7 +151,7 @@ class Relevance:
         for number, each in enumerate(candidates):
             best = sorted((candidates[other].score for other in neighbours[number]), reverse=True)
             support = sum(share * score for share, score in zip((0.12, 0.06, 0.03), best, strict=False))
-            supported.append(each._replace(score=each.score + W["nb"] * min(support, 0.25 * each.score)))
+            supported.append(each._replace(score=each.score + min(support, 0.25 * each.score)))
         return supported
 
     def _names_used(self, unit: Unit) -> set[str]:

@@ -139,6 +139,7 @@ class Uses:
     def _mentions(self, path: str) -> Iterator[Use]:
         name, target = self.search.query, self._target
         is_constructor = name != target.definition.name
+        is_read = target.definition.kind != "method" or "property" in target.definition.modifiers
         meant = (is_constructor and self._resolver.owner(target)) or target
         found = zip(range(_MOST_IN_A_FILE), mentions(self._index, path, name), strict=False)
         for _, (line, dotted, is_call) in found:
@@ -151,9 +152,8 @@ class Uses:
                 (each.path, each.definition.symbol) == (meant.path, meant.definition.symbol) for each in meaning.targets
             ):
                 yield Use(path, line, is_call, meaning.certain)
-            elif meaning.kind == "unknown" and "." in dotted and self._is_a_rare_member:
-                if is_call or target.definition.kind != "method" or "property" in target.definition.modifiers:
-                    yield Use(path, line, is_call, False)
+            elif meaning.kind == "unknown" and "." in dotted and (is_call or is_read) and self._is_a_rare_member:
+                yield Use(path, line, is_call, False)
 
     @cached_property
     def _is_a_rare_member(self) -> bool:

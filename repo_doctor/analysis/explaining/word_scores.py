@@ -13,7 +13,7 @@ from repo_doctor.index.ranking.segments import Field
 
 _FIELDS: Mapping[Field, float] = {"name": 4.0, "doc": 1.0, "body": 1.0}
 _SATURATION = 1.0
-_LENGTH_EFFECT = 0.5
+_LENGTH_EFFECT = 0.75
 _IN_THE_PATH = 0.35
 """What a word is worth when only the path of the file has it."""
 _IN_THE_OWNER = 0.5

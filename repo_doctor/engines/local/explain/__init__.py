@@ -7,26 +7,28 @@ from repo_doctor.core.claims import Claim
 from repo_doctor.engines.local.explain.inquiry import Inquiry
 from repo_doctor.engines.local.leads import Lead, result_of
 
-_ONE_SCREEN = 12
+_ONE_SCREEN = 14
+"""Claims, besides the hops of a call path."""
 
 
 def leads(case: Case) -> Iterator[Lead]:
-    return (part.lead for part in Inquiry(case).parts())
+    return (part.lead for part in Inquiry(case).parts)
 
 
 def analyze(case: Case) -> Analysis:
     inquiry = Inquiry(case)
-    if question := inquiry.question_back():
-        return Analysis(question=question)
+    if inquiry.question_back:
+        return Analysis(question=inquiry.question_back)
     claims: list[Claim] = []
-    for lead, kinds in inquiry.parts():
+    for lead, kinds in inquiry.parts:
         result = result_of(lead.call, case)
         for claim in result.statements if result else ():
-            is_repeat = claim.kind == "step" and any(
-                claim.evidence[0] in told.evidence for told in claims if told.kind in ("line", "detail")
-            )
-            if (kinds is None or claim.kind in kinds) and not is_repeat:
+            if (kinds is None or claim.kind in kinds) and not _repeats(claim, claims):
                 claims.append(claim)
-    claims = list(dict.fromkeys(claims))
-    calls = sum(claim.kind == "call" for claim in claims)
-    return Analysis(tuple(claims[: _ONE_SCREEN + calls]))
+    return Analysis(tuple(claims[: _ONE_SCREEN + sum(claim.kind == "call" for claim in claims)]))
+
+
+def _repeats(claim: Claim, told: list[Claim]) -> bool:
+    """A step is not told again in its turn when it has been told first, as what the question asks about."""
+    asked = (earlier for earlier in told if earlier.kind in ("line", "detail"))
+    return claim in told or (claim.kind == "step" and any(claim.evidence[0] in each.evidence for each in asked))

@@ -1,224 +1,154 @@
 """Decides what an answer is made of, from the question and from what the steps so far have found."""
 
+import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from repo_doctor.analysis.explaining.concepts import concepts_of, share_in
-from repo_doctor.analysis.explaining.lookup import Meant
+from repo_doctor.analysis.explaining.lookup import Located, Meant
 from repo_doctor.analysis.explaining.question import Name, read_question
-from repo_doctor.analysis.explaining.writer import listed
 from repo_doctor.core.case import Case
-from repo_doctor.engines.local.leads import Lead, is_closed, result_of
-from repo_doctor.tools.describe import Describe
-from repo_doctor.tools.history import History
-from repo_doctor.tools.symbols import Symbol, Symbols
-from repo_doctor.tools.tool import Tool
+from repo_doctor.core.roles import role_of
+from repo_doctor.engines.local.explain import parts
+from repo_doctor.engines.local.explain.doubts import Doubt, ambiguity, misspelling
+from repo_doctor.engines.local.explain.parts import Part, part
+from repo_doctor.engines.local.leads import is_closed, result_of
+from repo_doctor.tools.symbols import Symbols
 
-_MOST_RIVALS = 2
-"""With more definitions than this as likely as the first, the user is asked which is meant."""
-_MOST_CHOICES = 5
-_ALL_USERS = 150
-_RUNS = ("function", "method")
-
-
-class Part(NamedTuple):
-    """A lead, and the kinds of its statements that go into the answer at this point. `None` takes them all."""
-
-    lead: Lead
-    kinds: tuple[str, ...] | None = None
-
-
-def _part(purpose: str, call: Tool[Any], *kinds: str) -> Part:
-    return Part(Lead(purpose, call), kinds or None)
+_CONTAINERS = ("class", "interface", "module")
 
 
 class Inquiry:
+    """`parts` goes as far as the results allow: where it needs one that is still to come, it ends with that step."""
+
     def __init__(self, case: Case) -> None:
         self._case = case
-        self._question = question = read_question(case.request.text)
-        self._reply = (case.request.options.answer or "").strip()
-        self._lookup = Symbols(names=tuple(name.text for name in question.names)) if question.names else None
-        result = result_of(self._lookup, case) if self._lookup else None
-        self._symbols: dict[Name, Symbol] = dict(zip(question.names, result.data if result else (), strict=False))
+        self._question = read_question(case.request.text)
+        self._found: dict[Name, Meant] = {}
+        self.question_back: str | None = None
+        self.parts = list(self._parts())
 
-    def parts(self) -> Iterator[Part]:
-        """In the order of the answer."""
+    def _parts(self) -> Iterator[Part]:
+        names = self._question.names
         if self._question.intent == "tour":
-            yield self._overview(".")
+            yield parts.of_place(".")
             return
-        if self._lookup:
-            yield Part(Lead("Find what the question names", self._lookup), ())
-            if not is_closed(self._lookup, self._case):
-                return
-        if self._reply and (doubt := self._doubt()):
-            yield from self._after_reply(*doubt)
-        elif not self._doubt() and not self._absent():
-            yield from self._answer()
-
-    def question_back(self) -> str | None:
-        if self._reply or not (doubt := self._doubt()):
-            return None
-        name, choices = doubt
-        if not self._symbols[name].meant:
-            return (
-                f"Nothing is named `{name.text}`. Did you mean {listed((f'`{each}`' for each in choices), joint='or')}?"
-            )
-        found = self._symbols[name].meant.definitions
-        options = (
-            f"({number}) `{each.definition.symbol}` at {choice}"
-            for number, (each, choice) in enumerate(zip(found, choices, strict=False), 1)
-        )
-        return f"{len(found)} definitions are named `{name.text}`. Which do you mean: {listed(options, joint='or')}?"
-
-    def _doubt(self) -> tuple[Name, list[str]] | None:
-        """A name that is misspelt or has many meanings, with what it may stand for."""
-        for name, symbol in self._symbols.items():
-            if symbol.nearest and (name.is_strict or self._is_bare(name)) and not self._is_a_topic(name):
-                return name, list(symbol.nearest)
-            if symbol.meant.rivals > _MOST_RIVALS and self._is_bare(name):
-                return name, [
-                    f"{each.path}:{each.definition.line}" for each in symbol.meant.definitions[:_MOST_CHOICES]
-                ]
-        return None
-
-    def _is_a_topic(self, name: Name) -> bool:
-        return not name.is_strict and name.text[1:].islower()
-
-    def _is_bare(self, name: Name) -> bool:
-        """Whether the question has no subject but this name."""
-        words = concepts_of(self._question.without(name))
-        return self._question.intent not in ("describe", "path") or all(word.weight < 1 for word in words)
-
-    def _absent(self) -> bool:
-        strict = [symbol for name, symbol in self._symbols.items() if name.is_strict]
-        missing = [symbol for symbol in strict if not symbol.meant and not symbol.is_mentioned]
-        return bool(missing) and (self._question.intent == "path" or missing[0] is strict[0])
-
-    def _after_reply(self, name: Name, choices: list[str]) -> Iterator[Part]:
-        reply = self._reply.strip("`()")
-        number = 1 if reply.lower() in ("y", "yes") else int(reply) if reply.isdecimal() else 0
-        chosen = choices[number - 1] if 1 <= number <= len(choices) else reply
-        is_narrowing = chosen == reply and self._symbols[name].meant and name.text not in reply and ":" not in reply
-        lookup = Symbols(names=(f"{reply}{'::' if '/' in reply else '.'}{name.text}" if is_narrowing else chosen,))
-        yield Part(Lead("Find what the reply names", lookup), ())
-        if (result := result_of(lookup, self._case)) and result.data[0].meant:
-            self._symbols[name] = result.data[0]
-            yield from self._answer()
-
-    def _answer(self) -> Iterator[Part]:
-        question = self._question
-        found = {name: symbol.meant for name, symbol in self._symbols.items() if symbol.meant}
-        defined = [name for name, meant in found.items() if meant.definitions]
-        places = [
-            name
-            for name, meant in found.items()
-            if meant.paths and (name.is_strict or "/" in name.text or self._is_bare(name))
-        ]
-        under = found[places[0]].paths[0] if places else ""
-        if question.intent == "path" and defined and defined[0].start < question.goal_at:
-            yield from self._path(defined[0], found)
+        if not names:
+            yield parts.of_topic(self._question.text)
             return
-        subjects = [name for name in defined if self._is_bare(name) or self._is_about(name, found[name])]
-        if subjects:
-            subjects.sort(key=lambda name: not name.is_strict)
-            words = question.without(*subjects, *places)
-            is_comparison = len([name for name in subjects if name.is_strict or name.text[0].isupper()]) > 1
-            for name in subjects[: 2 if is_comparison else 1]:
-                yield from self._definition(
-                    found[name], under, words, is_brief=is_comparison and question.intent == "describe"
-                )
-        elif places and self._is_bare(places[0]):
-            yield self._overview(under, found[places[0]].line)
+        lookup = part("Find what the question names", Symbols(names=tuple(name.text for name in names)))
+        yield lookup.only()
+        if self._is_open(lookup):
+            return
+        found = zip(names, self._data(lookup) or (), strict=False)
+        self._found = {name: symbol.meant for name, symbol in found if symbol.meant}
+        doubts = (ambiguity(name, meant) for name, meant in self._found.items() if self._question.is_only_about(name))
+        if missing := next((name for name in names if name not in self._found and self._is_needed(name)), None):
+            yield from self._undefined(missing)
+        elif doubt := next(filter(None, doubts), None):
+            yield from self._settle(doubt)
         else:
-            yield from self._in_words(question.without(*places) if places else question.text, under)
+            yield from self._answer(lookup.only("namesakes"))
 
-    def _is_about(self, name: Name, meant: Meant) -> bool:
+    def _is_needed(self, name: Name) -> bool:
+        """Whether there is no answer without it. `example.com` or `.env` in a longer question is only a word."""
+        is_first = not any(other.is_strict and other.start < name.start for other in self._found)
+        is_code = name.is_strict and bool(re.search(r"[_A-Z(:]", name.text)) and not name.text.endswith(".js")
+        return (is_code and (is_first or self._question.intent == "path")) or self._question.is_only_about(name)
+
+    def _undefined(self, name: Name) -> Iterator[Part]:
+        """It may be a plain word, a key or a dependency's name, a misspelling, or nothing at all."""
+        topic = parts.of_topic(self._question.text)
+        if not name.is_strict and name.text[1:].islower():
+            yield topic
+            if self._is_open(topic) or self._data(topic):
+                return
+        uses = part(f"Look for {name.text} in the code", Symbols(names=(name.text,), find="references"))
+        symbol = next(iter(self._data(uses) or ()), None)
+        is_mentioned = bool(symbol and symbol.is_mentioned)
+        wants_uses = is_mentioned and name.is_strict and self._question.intent != "describe"
+        yield uses if wants_uses else uses.only()
+        if symbol and symbol.nearest:
+            yield from self._settle(misspelling(name, symbol.nearest))
+        elif not self._is_open(uses) and not wants_uses and (is_mentioned or not name.is_strict):
+            yield from self._answer() if self._found else (topic,)
+
+    def _settle(self, doubt: Doubt) -> Iterator[Part]:
+        if not (reply := self._case.request.options.answer):
+            self.question_back = doubt.question
+            return
+        lookup = part("Find what the reply names", Symbols(names=(doubt.settled_by(reply)[:2000],)))
+        yield lookup.only()
+        if (symbols := self._data(lookup)) and symbols[0].meant:
+            self._found[doubt.name] = symbols[0].meant
+            yield from self._answer()
+
+    def _answer(self, *namesakes: Part) -> Iterator[Part]:
+        question, found = self._question, self._found
+        defined = sorted((name for name in found if found[name].definitions), key=lambda name: name.start)
+        place = next((name for name in found if found[name].paths and self._is_a_place(name)), None)
+        under = found[place].paths[0] if place else ""
+        subjects = sorted(filter(self._is_a_subject, defined), key=lambda name: not name.is_strict)
+        words = question.without(*subjects, *filter(None, [place]))
+        if question.intent == "path" and defined and defined[0].start < question.goal_at:
+            yield from self._path(defined)
+        elif len(subjects) > 1 and question.intent == "describe":
+            for name in subjects[:3]:
+                read = parts.reading(self._chosen(name, under, words), words)
+                yield read.only("purpose", "detail", "signature", "bases")
+        elif subjects:
+            chosen, meant = self._chosen(subjects[0], under, words), found[subjects[0]]
+            about = "" if question.is_only_about(*subjects, *filter(None, [place])) else words
+            yield from parts.of_definition(chosen, question.intent, about, meant.line)
+            yield from namesakes if chosen == meant.definitions[0] and not under else ()
+        elif place and question.is_only_about(place):
+            yield parts.of_place(under, found[place].line)
+        else:
+            yield parts.of_topic(words, under)
+
+    def _is_a_place(self, name: Name) -> bool:
+        """In "how is conf.py read?", a file of the docs that has this name is not where to look."""
+        is_source = role_of(self._found[name].paths[0]) == "source"
+        is_plain = "/" not in name.text and not re.search(r"\.(?!json|ya?ml|toml|ini|cfg|txt|env)", name.text[1:])
+        return self._question.is_only_about(name) or "/" in name.text or (is_source and not is_plain)
+
+    def _is_a_subject(self, name: Name) -> bool:
         """A function that a longer question names is its subject; a class is only where to look."""
         is_code = name.is_strict or name.text[1:] != name.text[1:].lower()
-        others = self._question.without(*self._symbols)
-        is_all = all(
-            word.weight < 1 or word.word.lower() in ("difference", "differ", "区别") for word in concepts_of(others)
-        )
-        return (is_code and meant.definitions[0].definition.kind not in ("class", "interface", "module")) or is_all
+        is_container = self._found[name].definitions[0].definition.kind in _CONTAINERS
+        is_asked_of = not is_container or self._question.intent in ("callers", "impact", "tests")
+        return (is_code and is_asked_of) or self._question.is_only_about(*self._found)
 
-    def _definition(self, meant: Meant, under: str, words: str, *, is_brief: bool = False) -> Iterator[Part]:
-        intent, concepts = self._question.intent, concepts_of(words)
-        likely = [each for each in meant.definitions if each.path.startswith(under)] or meant.definitions
-        path, definition = max(likely[:20], key=lambda each: share_in(concepts, each.definition.symbol))
-        place = f"{path}:{meant.line or definition.line}"
-        is_synthetic = definition.kind == "field"
-        place = f"{path}::{definition.symbol}" if is_synthetic else place
-        about = words if intent == "describe" and any(concept.weight == 1 for concept in concepts) else ""
-        describe = Describe(name=place, about=about)
-        reading = f"Read {definition.symbol}"
-        if is_brief:
-            yield _part(reading, describe, "purpose", "detail", "signature", "bases")
-            return
-        asks_for_users = intent in ("callers", "impact", "tests")
-        users = (
-            Symbols(names=(place,), find="references", files=_ALL_USERS)
-            if asks_for_users
-            else Symbols(names=(place,), find="callers")
-        )
-        using = f"Find who uses {definition.symbol}"
-        history = History(
-            path=path, start_line=meant.line or definition.start_line, end_line=meant.line or definition.end_line
-        )
-        if intent == "tests":
-            yield _part(using, users, "tests")
-        if asks_for_users:
-            yield _part(using, users, "callers", *["caller"] * (intent != "tests"), "tests")
-            yield _part(reading, describe, "purpose", *["signature"] * (intent == "impact"))
-        elif intent == "callees":
-            yield _part(reading, describe, "purpose")
-            yield _part("Follow its calls", _call_path(place, ""))
-        else:
-            if intent == "history":
-                yield _part("Find the commit that last changed it", history)
-            yield _part(reading, describe, "raises" if intent == "raises" else "line")
-            yield _part(reading, describe)
-            yield _part(using, users)
-            yield _part("Find the commit that last changed it", history)
-        if self._lookup and not self._reply and likely[0].definition == definition and not under:
-            yield _part("Find what the question names", self._lookup, "namesakes")
+    def _chosen(self, name: Name, under: str, words: str) -> Located:
+        """The likeliest definition, unless the rest of the question points to another."""
+        definitions, concepts = self._found[name].definitions, concepts_of(words)
+        likely = [each for each in definitions if each.path.startswith(under)] or definitions
+        return max(likely[:20], key=lambda each: share_in(concepts, each.definition.symbol))
 
-    def _path(self, start: Name, found: dict[Name, Meant]) -> Iterator[Part]:
-        question = self._question
-        goal = next((name for name in found if name.start >= question.goal_at and found[name].definitions), None)
+    def _path(self, defined: list[Name]) -> Iterator[Part]:
+        question, start = self._question, self._found[defined[0]]
         words = question.without(start=question.goal_at)
-        is_named = goal and (goal.is_strict or len(concepts_of(words)) <= 1)
-        starts = found[start].definitions[: 1 + min(found[start].rivals, 1)]
-        for path, definition in starts:
-            call = _call_path(f"{path}:{definition.line}", goal.text if goal and is_named else f"{words} ")
-            result = result_of(call, self._case)
-            is_last = definition is starts[-1].definition
-            yield Part(
-                Lead(f"Follow the calls from {definition.symbol}", call),
-                None if is_last or (result and result.data) else (),
-            )
-            if not is_closed(call, self._case) or (result and result.data):
+        goal = next((name for name in defined if name.start >= question.goal_at), None)
+        if goal and not goal.is_strict and len(concepts_of(words)) > 1:
+            goal = None
+        ways = [
+            parts.following(each, self._found[goal].name if goal else f"{words} ")
+            for each in start.definitions[: 2 if start.rivals else 1]
+        ]
+        for way in ways:
+            if self._is_open(way) or self._data(way):
+                yield way
                 return
-        if goal and is_named:
-            yield _part(f"Find who uses {goal.text}", Symbols(names=(goal.text,), find="callers"), "callers")
+            yield way.only()
+        if goal:
+            users = Symbols(names=(self._found[goal].name,), find="callers")
+            yield from (ways[0], part(f"Find who uses {goal.text}", users).only("callers"))
         else:
-            yield from self._definition(found[start], "", words)
+            yield from parts.of_definition(start.definitions[0], "describe", words, None)
 
-    def _in_words(self, words: str, under: str) -> Iterator[Part]:
-        from repo_doctor.tools.topic import Topic
+    def _is_open(self, step: Part) -> bool:
+        return not is_closed(step.lead.call, self._case)
 
-        is_mentioned = any(symbol.is_mentioned and name.is_strict for name, symbol in self._symbols.items())
-        if self._lookup and is_mentioned and self._question.intent != "describe":
-            yield _part("Find what the question names", self._lookup, "mention")
-            return
-        yield _part("Find the code that the question is about", Topic(question=words or "?", under=under))
-
-    def _overview(self, path: str, line: int | None = None) -> Part:
-        from repo_doctor.tools.overview import Overview
-
-        return _part(f"Survey {'the repository' if path == '.' else path}", Overview(path=path, line=line))
-
-
-def _call_path(start: str, goal: str) -> Tool[bool]:
-    from repo_doctor.tools.call_path import CallPath
-
-    return CallPath(start=start, goal=goal)
+    def _data(self, step: Part) -> Any:
+        result = result_of(step.lead.call, self._case)
+        return result.data if result else None

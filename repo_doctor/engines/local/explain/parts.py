@@ -1,0 +1,73 @@
+"""An answer is a sequence of parts, each some of the statements of one step."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from repo_doctor.analysis.explaining.lookup import Located
+from repo_doctor.analysis.explaining.question import Intent
+from repo_doctor.engines.local.leads import Lead
+from repo_doctor.tools.describe import Describe
+from repo_doctor.tools.history import History
+from repo_doctor.tools.symbols import Symbols
+from repo_doctor.tools.tool import Tool
+
+_ALL_USERS = 150
+
+
+class Part(NamedTuple):
+    lead: Lead
+    kinds: tuple[str, ...] | None = None
+    """Which of its statements go into the answer at this point. `None` takes all that are not in it yet."""
+
+    def only(self, *kinds: str) -> "Part":
+        return self._replace(kinds=kinds)
+
+
+def part(purpose: str, call: Tool[Any]) -> Part:
+    return Part(Lead(purpose, call))
+
+
+def address(found: Located, line: int | None = None) -> str:
+    """What names this definition and no other. An attribute that a method assigns has no line of its own."""
+    path, definition = found
+    return f"{path}::{definition.symbol}" if definition.kind == "field" else f"{path}:{line or definition.line}"
+
+
+def reading(found: Located, about: str = "", line: int | None = None) -> Part:
+    return part(f"Read {found.definition.symbol}", Describe(name=address(found, line), about=about))
+
+
+def of_definition(found: Located, intent: Intent, about: str, line: int | None) -> Iterator[Part]:
+    """What was asked comes first."""
+    path, definition = found
+    read = reading(found, about, line)
+    using = f"Find who uses {definition.symbol}"
+    if intent in ("callers", "impact", "tests"):
+        users = part(using, Symbols(names=(address(found),), find="references", files=_ALL_USERS))
+        yield from (users.only("tests"), users.only("callers")) if intent == "tests" else (users,)
+        yield read.only("purpose", "signature") if intent == "impact" else read.only("purpose")
+    elif intent == "callees":
+        yield from (read.only("purpose"), following(found, ""))
+    else:
+        lines = History(path=path, start_line=line or definition.start_line, end_line=line or definition.end_line)
+        history = part("Find the commit that last changed it", lines)
+        yield history if intent == "history" else read.only("raises" if intent == "raises" else "line")
+        yield from (read, part(using, Symbols(names=(address(found),), find="callers")), history)
+
+
+def following(start: Located, goal: str) -> Part:
+    from repo_doctor.tools.call_path import CallPath
+
+    return part(f"Follow the calls from {start.definition.symbol}", CallPath(start=address(start), goal=goal))
+
+
+def of_place(path: str, line: int | None = None) -> Part:
+    from repo_doctor.tools.overview import Overview
+
+    return part(f"Survey {'the repository' if path == '.' else path}", Overview(path=path, line=line))
+
+
+def of_topic(words: str, under: str = "") -> Part:
+    from repo_doctor.tools.topic import Topic
+
+    return part("Find the code that the question is about", Topic(question=words or "?", under=under))
