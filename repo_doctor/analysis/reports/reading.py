@@ -68,7 +68,9 @@ def read_report(text: str) -> Report:
         elif _WORD.search(line):
             if not lines and not fenced and len(line) <= _LONGEST_TITLE and not _TRACE.match(line):
                 lines += [] if _is_template(line) else [("title", _TITLE_TAG.sub("", line))]
-            elif part := _part_of(line, fenced=fenced, indented=written[0] in " \t", after=lines[-1][0] if lines else None):
+            elif part := _part_of(
+                line, fenced=fenced, indented=written[0] in " \t", after=lines[-1][0] if lines else None
+            ):
                 lines.append((part, line))
     return Report(tuple(lines), tuple(dict.fromkeys(_LINK.findall(text))))
 

@@ -81,8 +81,12 @@ class Corpus:
     def span(self, unit: int) -> tuple[int, int]:
         return self._columns[unit * COLUMNS + 1], self._columns[unit * COLUMNS + 2]
 
+    def scope(self, unit: int) -> int:
+        """The unit's position in its file's outline, as `Call.scope` gives it."""
+        return self._columns[unit * COLUMNS]
+
     def definition(self, unit: int) -> Definition | None:
-        position = self._columns[unit * COLUMNS]
+        position = self.scope(unit)
         outline = self.index.outline(self.path(unit)) if position != TOP_LEVEL else None
         return outline.definitions[position] if outline and position < len(outline.definitions) else None
 
@@ -91,7 +95,7 @@ class Corpus:
 
     def lines(self, unit: int) -> list[int]:
         """The numbers of a unit's own lines: a class has none of its methods' lines."""
-        return own_lines(self.index.outline(self.path(unit)), self._columns[unit * COLUMNS], *self.span(unit))
+        return own_lines(self.index.outline(self.path(unit)), self.scope(unit), *self.span(unit))
 
     def unit_at(self, path: str, line: int) -> int | None:
         """The innermost unit that holds a line."""

@@ -42,11 +42,13 @@ def by_file(corpus: Corpus, counts: Mapping[str, Mapping[int, float]]) -> dict[s
     return merged
 
 
-def bm25(query: Query, counts: Mapping[str, Mapping[int, float]], lengths: Sequence[int]) -> list[float]:
-    """A score for each unit or file, by its number."""
+def bm25(
+    query: Query, counts: Mapping[str, Mapping[int, float]], lengths: Sequence[int], saturation: float = _SATURATION
+) -> list[float]:
+    """A score for each unit or file, by its number. With a higher `saturation`, repeats of a term count for more."""
     scores = [0.0] * len(lengths)
-    per_term = _SATURATION * _LENGTH_EFFECT * len(lengths) / (sum(lengths) or 1)
-    floor = _SATURATION * (1 - _LENGTH_EFFECT)
+    per_term = saturation * _LENGTH_EFFECT * len(lengths) / (sum(lengths) or 1)
+    floor = saturation * (1 - _LENGTH_EFFECT)
     for term, weight in query.items():
         worth = weight * rarity(len(counts[term]), len(lengths))
         for number, count in counts[term].items():

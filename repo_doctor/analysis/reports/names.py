@@ -1,0 +1,73 @@
+"""Signals from the definitions that a report names, in its sentences or its code samples."""
+
+import math
+import re
+
+from repo_doctor.analysis.reports.tally import Clue, Tally
+from repo_doctor.analysis.reports.wording import module_of
+from repo_doctor.core.outline import Definition
+from repo_doctor.index.ranking.scoring import rarity
+from repo_doctor.index.ranking.terms import whole
+
+_MEMBER = re.compile(r"\b(\w+)(?:\([^()\n]{0,80}\))?(?:\.|::|#|->)(?=(\w+))")
+_INSTANCE = re.compile(r"\b(\w+) *:?= *(?:new +|await +|&)?(?:\w+(?:\.|::))*?([A-Z]\w*)(?:\.new|::new)?[({\n]")
+_IMPORT = re.compile(r"^from ([\w.]+) import ([\w, ]+)", re.MULTILINE)
+_CLAUSES = {"title": "the title names {}", "prose": "the report names {}", "code": "the code sample uses {}"}
+_STRESS = {"title": 1.0, "prose": 0.7, "code": 0.35, None: 0.15}
+_RAREST = 7.0
+_MOST_NAMES = 600
+
+
+def defined_names(tally: Tally) -> dict[str, list[int]]:
+    """The units that define each name of the report; those of the project's own code, where there are any."""
+    names = [name for name, _ in tally.query.names.most_common(_MOST_NAMES) if len(name) > 1]
+    found = {name: sorted(units) for name, units in tally.corpus.postings("defines", names).items() if units}
+    if not any(tally.is_own):
+        return found
+    own = {name: [unit for unit in units if tally.is_own[tally.corpus.file_of[unit]]] for name, units in found.items()}
+    return {name: units for name, units in own.items() if units}
+
+
+def members_used(tally: Tally) -> set[tuple[str, str]]:
+    """Each owner and member that the report joins: `Cart.total`, `cart.total` after `cart = Cart()`, or an import."""
+    text = tally.report.text("title", "prose", "code") + "\n"
+    pairs = set(_MEMBER.findall(text))
+    classes = dict(_INSTANCE.findall(text))
+    pairs |= {(classes[owner], member) for owner, member in pairs if owner in classes}
+    imports = _IMPORT.findall(text)
+    return pairs | {(module.rpartition(".")[2], name.strip()) for module, names in imports for name in names.split(",")}
+
+
+def note_names(tally: Tally, defined: dict[str, list[int]]) -> None:
+    corpus, query = tally.corpus, tally.query
+    pairs = members_used(tally)
+    present = {name: units for name, units in defined.items() if any(unit in tally.units for unit in units)}
+    uses = corpus.postings("body", {whole(name) for name in present})
+    for name, units in present.items():
+        part = query.as_code.get(name)
+        unique = len({corpus.file_of[unit] for unit in units}) ** -0.5
+        users = len({corpus.file_of[unit] for unit in uses[whole(name)]})
+        telling = unique * min(rarity(users, max(len(corpus.paths), 500)) / _RAREST, 1)
+        clause = _CLAUSES[part] if part else ""
+        for unit in filter(tally.units.__contains__, units):
+            definition = tally.units[unit]
+            if not definition or definition.name != name:
+                tally.note("field named", unit, telling * _STRESS[part])
+                continue
+            clue = Clue(clause.format("it")) if clause else None
+            tally.note("named", unit, telling * _STRESS[part], clue)
+            tally.note("named often", unit, telling * math.log1p(query.names[name]) / 2)
+            _note_qualified(tally, unit, definition, pairs)
+            if part and definition.kind in ("class", "interface", "type"):
+                for member in tally.inside(unit):
+                    clue = Clue(clause.format(f"`{name}`")) if member != unit else None
+                    tally.note("class named", member, unique * _STRESS[part], clue)
+
+
+def _note_qualified(tally: Tally, unit: int, definition: Definition, pairs: set[tuple[str, str]]) -> None:
+    *owners, name = definition.symbol.split(".")
+    clue = Clue("the report names it")
+    if owners and (owners[-1], name) in pairs:
+        tally.note("named with its class", unit, 1, clue)
+    elif not owners and any((module, name) in pairs for module in module_of(tally.corpus.path(unit))[-2:]):
+        tally.note("named with its module", unit, 1, clue)

@@ -1,0 +1,58 @@
+"""How much each signal counts, as log-odds for a value of 1. `benchmarks/reports_fit.py` fits them."""
+
+from typing import NamedTuple
+
+
+class Weight(NamedTuple):
+    definition: float
+    """Between the definitions of one file."""
+    file: float
+    """Between files. For a signal on definitions, a file has the value of its strongest one."""
+    about: str
+
+
+BEST_DEFINITIONS = "best definitions"
+
+WEIGHTS = {
+    "words": Weight(4.0, 0, "the report's words in one definition"),
+    "title words": Weight(0.3, 0, "the title's words in one definition"),
+    "name words": Weight(1.2, 0, "the report's words in a definition's name"),
+    "name spelled out": Weight(0.3, 1.5, "a name made of the report's words"),
+    "class in title": Weight(0.7, 1.3, "a class name made of the title's words"),
+    "file words": Weight(0, 3.2, "the report's words throughout the file"),
+    "file title": Weight(0, 1.6, "the title's words throughout the file"),
+    "file names": Weight(0, 0.8, "the report's words in the names that it defines"),
+    "path words": Weight(0, 1.6, "the report's words in its path"),
+    "file name spelled out": Weight(0, 0.3, "a file name made of the report's words"),
+    "named": Weight(0.8, 0.3, "a definition that the report names"),
+    "named often": Weight(1.4, 1.3, "a definition that the report keeps naming"),
+    "named with its class": Weight(2.2, 0.5, "a method that the report names with its class"),
+    "named with its module": Weight(0.5, 0.5, "a definition that the report names with its module"),
+    "field named": Weight(0, 0, "a field that the report names"),
+    "class named": Weight(1.5, 0, "a class that the report names"),
+    "path named": Weight(0, 2.5, "its path in the report"),
+    "path in output": Weight(0, 0.5, "its path in the report's output"),
+    "module named": Weight(0, 0.3, "its module's name in the report"),
+    "line named": Weight(2.5, 0, "a line that the report points at"),
+    "frame": Weight(2.5, 1.0, "a frame of the trace"),
+    "message": Weight(1.2, 1.0, "a message that the report quotes"),
+    "option": Weight(0.3, 0, "an option or key that the report names"),
+    "source quoted": Weight(0.9, 0.7, "source lines that the report quotes"),
+    "called by a suspect": Weight(0, 0, "a call from a leading suspect"),
+    "uses a suspect": Weight(0, 0, "a call to a leading suspect"),
+    "namesake of a suspect": Weight(0, 0, "an override or namesake of a leading suspect"),
+    "inherited": Weight(0, 0, "a base of a class that the report names"),
+    "long function": Weight(3.1, 0, "long functions"),
+    "many words": Weight(-2.2, -1.0, "less text that could match by chance"),
+    "no function": Weight(1.0, 0, "code outside functions"),
+    "large file": Weight(0, 0, "its size"),
+    BEST_DEFINITIONS: Weight(0, 1.8, "how well its best definitions match"),
+}
+
+# No report that the weights were fitted on has a known good revision, or a fix outside the project's own code.
+SET_BY_HAND = {
+    "changed": Weight(2.0, 2.0, "a change since the last good revision"),
+    "not the project's own": Weight(0, -2.5, "being the project's own code, not an example or a copy"),
+    "not code": Weight(0, -1.5, "being source code"),
+}
+ALL_WEIGHTS = WEIGHTS | SET_BY_HAND

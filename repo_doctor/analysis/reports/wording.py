@@ -1,0 +1,87 @@
+"""Signals from the report's words, held against paths, names, comments and code."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from repo_doctor.analysis.reports.tally import Tally
+from repo_doctor.index.ranking.scoring import bm25, by_file, occurrences, rarity
+from repo_doctor.index.ranking.terms import parts, stem, terms
+
+_FILE_SATURATION = 3.5
+
+
+class WordScores:
+    """BM25 of every unit and file, as shares of the best score in the project's own code."""
+
+    def __init__(self, tally: Tally) -> None:
+        corpus, query = tally.corpus, tally.query
+        self.counts = occurrences(corpus, query.weights)
+        self.worth = {
+            term: weight * rarity(len(self.counts[term]), len(corpus.lengths)) for term, weight in query.weights.items()
+        }
+        in_files = by_file(corpus, self.counts)
+        in_names = corpus.postings("name", query.weights)
+        in_paths = by_file(corpus, corpus.postings("path", query.weights))
+        own_units = [tally.is_own[file] for file in corpus.file_of]
+        self.of_units = {
+            "words": _shares(bm25(query.weights, self.counts, corpus.lengths), own_units),
+            "title words": _shares(bm25(query.title, self.counts, corpus.lengths), own_units),
+            "name words": _shares(bm25(query.weights, in_names, [1] * len(own_units)), own_units),
+        }
+        self.of_files = {
+            "file words": _shares(bm25(query.weights, in_files, corpus.file_lengths, _FILE_SATURATION), tally.is_own),
+            "file title": _shares(bm25(query.title, in_files, corpus.file_lengths, _FILE_SATURATION), tally.is_own),
+            "path words": _shares(bm25(query.weights, in_paths, [1] * len(corpus.paths)), tally.is_own),
+        }
+        names_in_files = by_file(corpus, in_names)
+        self.of_files["file names"] = _shares(
+            bm25(query.weights, names_in_files, [len(units) for units in corpus.units_of]), tally.is_own
+        )
+
+    def shared(self, unit: int) -> list[str]:
+        """The terms of the query that a unit holds, the most telling first."""
+        return sorted((term for term in self.worth if unit in self.counts[term]), key=lambda term: -self.worth[term])
+
+    def note(self, tally: Tally) -> None:
+        for signal, scores in self.of_units.items():
+            tally.of_units[signal] = {unit: scores[unit] for unit in tally.units if scores[unit]}
+        for signal, scores in self.of_files.items():
+            tally.of_files[signal] = {file: scores[file] for file in tally.files}
+        _note_spelled_out(tally)
+
+
+def _shares(scores: Sequence[float], is_own: Sequence[bool]) -> list[float]:
+    best = max((score for score, own in zip(scores, is_own, strict=True) if own), default=0) or max(scores) or 1
+    return [score / best if score < best else 1.0 for score in scores]
+
+
+def _note_spelled_out(tally: Tally) -> None:
+    """Names all of whose words the report uses, as “session store” for `SessionStore`."""
+    query = tally.query
+
+    @cache
+    def covered(name: str) -> tuple[float, float]:
+        words = [stem(part) for part in parts(name)]
+        return _share_in(query.title, words), _share_in(query.weights, words)
+
+    for unit, definition in tally.units.items():
+        if definition:
+            owner = definition.symbol.removesuffix(definition.name).rstrip(".").rpartition(".")[2]
+            tally.note("name spelled out", unit, covered(definition.name)[1])
+            tally.note("class in title", unit, covered(definition.name if definition.kind == "class" else owner)[0])
+    in_sentences = [term for term in terms(tally.report.text("title", "prose")) if len(term) > 2]
+    for file in tally.files:
+        name = stem("".join(parts(module_of(tally.corpus.paths[file])[-1])))
+        ends = sum(len(term) for term in in_sentences if name.startswith(term) or name.endswith(term))
+        tally.note_file("file name spelled out", file, min(ends / (len(name) or 1), 1))
+
+
+def _share_in(known: Mapping[str, float], words: Sequence[str]) -> float:
+    return sum(word in known for word in words) / (len(words) + 0.5)
+
+
+def module_of(path: str) -> list[str]:
+    """The folders and name by which a file is imported."""
+    *folders, name = path.split("/")
+    name = name.partition(".")[0] or name
+    return folders if folders and name in ("__init__", "index", "mod") else [*folders, name]

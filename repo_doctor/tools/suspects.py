@@ -1,0 +1,124 @@
+"""The `suspects` tool."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Self
+
+from pydantic import Field
+
+from repo_doctor.core.case import Result
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.errors import InputError, TransientError
+from repo_doctor.core.evidence import Search
+from repo_doctor.core.limits import MAX_SUSPECTS
+from repo_doctor.core.roles import role_of
+from repo_doctor.repo.snapshot import Unreadable
+from repo_doctor.tools.tool import Tool
+from repo_doctor.tools.workspace import Workspace
+
+if TYPE_CHECKING:
+    from repo_doctor.analysis.reports.ranking import Ranking
+
+_WORDS_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Ranked:
+    symbol: str | None
+    likelihood: float
+    """Among the definitions that were examined."""
+    exact: bool
+    """The report points at it with more than words: a message, a frame, a line or a qualified name."""
+    reason: Claim
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    suspects: tuple[Ranked, ...] = ()
+    why: tuple[Claim, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.suspects or self.why)
+
+
+class Suspects(Tool[Suspicion]):
+    """Rank the definitions most likely to need the fix, on all that the user's report holds.
+
+    It weighs the title, named symbols, code samples, quoted messages, paths and frames, and says why each is there.
+    """
+
+    limit: int = Field(default=10, ge=1, le=MAX_SUSPECTS)
+
+    def fallback(self) -> Self | None:
+        return self.model_copy(update={"limit": self.limit // 2}) if self.limit > 1 else None
+
+    def run(self, workspace: Workspace) -> Result[Suspicion]:
+        from repo_doctor.analysis.reports import reasons
+        from repo_doctor.index.ranking.search import TermIndex
+
+        words = workspace.index.service(TermIndex)
+        asked = _asked_about(workspace)
+        if not words.corpus().paths:
+            return Result(Suspicion(), searched=(Search(workspace.request.text, 0),))
+        file = words.corpus().file_numbers.get(asked or "")
+        try:
+            ranking = _rank(workspace, file)
+        except TransientError:
+            words.forget()
+            raise
+        order = ranking.order()
+        suspects = tuple(islice(_ranked(ranking, order), self.limit)) if reasons.is_supported(ranking, order) else ()
+        why = tuple(reasons.standing(ranking, file)) if file is not None else ()
+        query = ranking.tally.query
+        sought = " ".join(islice(dict.fromkeys(query.written[term] for term in query.weights), _WORDS_SHOWN))
+        holders = len({found.reason.evidence[0].path for found in suspects})
+        return Result(
+            Suspicion(suspects, why),
+            statements=(*why, *(found.reason for found in suspects)),
+            searched=(Search(sought or workspace.request.text, len(words.corpus().paths), holders),),
+            warnings=(_not_ranked(asked),) if asked and file is None else (),
+        )
+
+
+def _rank(workspace: Workspace, also: int | None) -> "Ranking":
+    from repo_doctor.analysis.reports.ranking import Ranking, Since
+    from repo_doctor.index.ranking.search import TermIndex
+
+    since = None
+    if revision := workspace.request.since:
+        from repo_doctor.analysis.flow.recent import ChangedSince
+
+        since = Since(revision, ChangedSince(workspace.repository, revision))
+    return Ranking(workspace.index.service(TermIndex).corpus(), workspace.request.text, since, also)
+
+
+def _ranked(ranking: "Ranking", order: list[int]) -> Iterator[Ranked]:
+    from repo_doctor.analysis.reports.reasons import is_exact, reason
+
+    for unit in order:
+        with contextlib.suppress(Unreadable):
+            definition, why = ranking.tally.units[unit], reason(ranking, unit)
+            if why.evidence[0].quote.strip():
+                likelihood = round(math.exp(ranking.units[unit]), 3)
+                yield Ranked(definition.symbol if definition else None, likelihood, is_exact(ranking, unit), why)
+
+
+def _asked_about(workspace: Workspace) -> str | None:
+    """The file that `--why` means: its whole path, or an end of it that no other file has."""
+    if not (written := workspace.request.why):
+        return None
+    path = written.replace("\\", "/").removeprefix(f"{workspace.repository.root.as_posix()}/").removeprefix("./")
+    files = workspace.snapshot.files
+    meant = [path] if path in files else [other for other in files if other.endswith(f"/{path}")]
+    if len(meant) != 1:
+        problem = f"could be {meant[0]} or {meant[1]}" if meant else "is not a file of this repository"
+        raise InputError(f"--why {written} {problem}.")
+    return meant[0]
+
+
+def _not_ranked(path: str) -> str:
+    kind = {"test": "a test", "docs": "documentation"}.get(role_of(path), "empty, minified or data")
+    return f"{path} is not ranked, because it is {kind}."
