@@ -91,10 +91,9 @@ def call_sites(comparison: Comparison) -> list[CallSite]:
     homes = {(each.path, each.definition.symbol) for each in altered}
     found = []
     for path in judged:
-        file = comparison.change.by_new_path.get(path)
-        lines = {*file.added_lines, *(hunk.added.start for hunk in file.hunks)} if file else set()
-        for use in after.uses(path, _suspects(comparison, path, names, homes) if path in paths else (), lines):
-            if use.arguments and not use.is_expected_to_fail and (callee := callee_of(after, path, use)):
+        suspects = after.uses(path, _suspects(comparison, path, names, homes)) if path in paths else []
+        for use in dict.fromkeys((*suspects, *comparison.written_calls(path))):
+            if use.arguments and (callee := callee_of(after, path, use)):
                 found.append(CallSite(path, use, callee, comparison.is_added(path, use.line, use.end_line)))
     return found
 

@@ -35,6 +35,7 @@ class Comparison:
         self.change = change
         self.before = before
         self.after = after
+        self._written_calls: dict[str, list[Use]] = {}
         self._results: dict[Callable[..., Any], Any] = {}
 
     def shared(self, work: Callable[["Comparison"], Result]) -> Result:
@@ -100,6 +101,18 @@ class Comparison:
         file = self.change.by_old_path.get(place.path)
         return bool(file and (not file.new_path or place.line in file.removed_lines))
 
+    def written(self, path: str) -> list[Use]:
+        """The uses on changed lines, and the calls that span one."""
+        file = self.change.by_new_path[path]
+        found = self.after.uses(path, lines={*file.added_lines, *(hunk.added.start for hunk in file.hunks)})
+        self._written_calls[path] = [use for use in found if use.arguments]
+        return found
+
+    def written_calls(self, path: str) -> list[Use]:
+        if path not in self._written_calls and path in self.change.by_new_path:
+            self.written(path)
+        return self._written_calls.get(path, [])
+
     def earlier(self, path: str, use: Use) -> Iterator[tuple[str, Use]]:
         """What this use was before the change: itself, or on a changed line any removed use that reads the same."""
         if path not in self.change.by_new_path:
@@ -109,7 +122,7 @@ class Comparison:
         is_added = self.is_added(path, use.line, use.end_line)
         sources = self.removals.get(use.name, {}) if is_added else {}
         for old_path in dict.fromkeys(filter(None, (own, *sources))):
-            for old in self.before.uses(old_path, [use.name]):
+            for old in self.before.named(old_path, use.name):
                 is_same_place = old_path == own and old.line == self.old_line(path, use.line)
                 if old.chain.dotted == use.chain.dotted and (is_added or is_same_place):
                     yield old_path, old

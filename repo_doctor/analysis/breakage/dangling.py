@@ -12,6 +12,7 @@ from repo_doctor.index.resolution import Meaning
 from repo_doctor.index.resolution.meaning import UNKNOWN, Place
 from repo_doctor.languages.uses.use import Use
 
+_RECEIVERS = {"self", "this"}
 _CHAIN = re.compile(r"[\w$#]+(?:(?:\(\))?\.[\w$#]+)*")
 
 
@@ -64,24 +65,20 @@ class _Search:
         file = self.comparison.change.by_new_path[path]
         imports = self.after.table(path).outline.imports
         is_moved = file.old_path != path
+        checked = [each for each in imports if is_moved or self._is_new(path, each) or self._names_any(each)]
+        if not file.old_path:
+            return [*checked, *self.comparison.written(path)]
         # Whatever a removed line names may have been bound there.
-        removed = {word for line in file.removed_lines for word in _words(self.before.line(file.old_path or "", line))}
-        names = removed - {"self", "this"} | self.names
-        lines = range(1, len(self.after.table(path).lines) + 1) if is_moved and self._shares(path) else file.added_lines
-        checked = [
-            each
-            for each in imports
-            if is_moved or (file.added_lines and self._is_new(path, each)) or self._names_any(each)
-        ]
-        return [*checked, *self.after.uses(path, names, lines)]
-
-    def _shares(self, path: str) -> bool:
-        return self.after.names.linker(path).shares_names_in_package
+        removed = {word for line in file.removed_lines for word in _words(self.before.line(file.old_path, line))}
+        has_new_package = is_moved and self.after.names.linker(path).shares_names_in_package
+        everything = _words(self.after.table(path).text) if has_new_package else set()
+        plain = (use for use in self.after.uses(path, removed - _RECEIVERS - self.names) if "." not in use.chain.dotted)
+        uses = (*self.after.uses(path, self.names | everything), *plain, *self.comparison.written(path))
+        return [*checked, *dict.fromkeys(uses)]
 
     def _is_new(self, path: str, found: Import) -> bool:
         old_path = self.comparison.old_path(path)
-        old = self.before.table(old_path).outline.imports if old_path else ()
-        return not any((each.module, each.name) == (found.module, found.name) for each in old)
+        return not old_path or (found.module, found.name) not in self.before.table(old_path).import_sources
 
     def _names_any(self, found: Import) -> bool:
         if found.name in self.names or not self.vanished.module_words.isdisjoint(re.split(r"[/.:\\]+", found.module)):
@@ -123,10 +120,12 @@ class _Search:
         return self.before.resolver.resolve(path, scope, dotted).name != now.name
 
     def _judge(self, path: str, reference: Reference) -> Dangling | None:
+        if isinstance(reference, Use) and reference.chain.bindings and "." not in reference.chain.dotted:
+            return None
         now = self.after.meaning(path, reference)
         if isinstance(reference, Import):
             return self._judge_import(path, reference, now)
-        if now.kind != "missing" or (reference.chain.bindings and "." not in reference.chain.dotted):
+        if now.kind != "missing":
             return None
         # In a longer chain, or after an import that fails, the fault has a place of its own.
         is_own_fault = now.name == reference.name and ("." in reference.chain.dotted or not now.via)

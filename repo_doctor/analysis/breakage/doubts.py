@@ -71,7 +71,7 @@ class _Doubts:
             return self.weak
         if isinstance(reference, Import):
             return self._of_import(reference)
-        if reference.is_expected_to_fail:
+        if self.after.expects_failure(path, reference.line, reference.offset):
             return "unknown"
         if self.after.table(path).matches(rf"(?:hasattr|getattr)\([^\n]*[\"']{re.escape(self.name)}[\"']"):
             return "unknown"
@@ -84,10 +84,8 @@ class _Doubts:
 
     def _of_import(self, found: Import) -> Verdict:
         path = self.site.path
-        if found.guarded or found.scope >= 0 or self.is_new:
-            finder = self.after.finder(path)
-            if finder and finder.expects_failure(found.line):
-                return "unknown" if self.is_new or self.comparison.is_added(path, found.line) else "likely"
+        if self.after.line(path, found.line)[:1].isspace() and self.after.expects_failure(path, found.line):
+            return "unknown" if self.is_new or self.comparison.is_added(path, found.line) else "likely"
         return "likely" if found.guarded else "sure"
 
     def of_module(self) -> Verdict:
@@ -169,7 +167,11 @@ class _Doubts:
         """From outside, in the product or in the file that uses it."""
         name = re.escape(self.name)
         pattern = rf"\b{owner}\.{name}(?:: [^=\n]+)? ?=(?!=)|(?<![.\w])setattr\({owner}[^\n]*[\"']{name}[\"']"
-        paths = (path for path in self.after.mentioning(self.name) if path == self.site.path or role_of(path) != "test")
+        paths = (
+            path
+            for path in self.after.mentioning(self.name)
+            if self.is_new or path == self.site.path or role_of(path) != "test"
+        )
         return any(self.name in table.text and table.matches(pattern) for table in map(self.after.table, paths))
 
     def of_plain_name(self) -> Verdict:

@@ -26,6 +26,8 @@ def bad_call(comparison: Comparison, site: CallSite) -> BadCall | None:
         problem = None
     if not problem:
         return None if site.is_written else _shifted(comparison, site, arguments)
+    if after.expects_failure(*site.place, site.use.offset):
+        return None
     earlier = site.earlier(comparison)
     if any(old.callee and old.use.arguments and old.callee.misfit(old.use.arguments) == problem for old in earlier):
         return None

@@ -122,7 +122,6 @@ def _is_met(side: Side, classes: list[Located], demand: Located, demands: list[L
 
 def _instantiation(side: Side, of: Located) -> Place | None:
     for site in side.resolver.callers(of).sites:
-        finder = side.finder(site.path)
-        if site.certain and finder and not finder.expects_failure(site.call.line):
+        if site.certain and not side.expects_failure(site.path, site.call.line):
             return Place(site.path, site.call.line)
     return None

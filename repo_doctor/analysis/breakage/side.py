@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Reference = Use | Import
 
-_REMEMBERED_TREES = 64
+_REMEMBERED_TREES = 16
 _WAIVED = re.compile(r"\bnoqa\b(?!: ?(?!.*F82)[A-Z])|(?:type|ty|pyright): ?ignore|pylint: ?disable|eslint-disable")
 _WAIVED_BELOW = re.compile(r"@ts-(?:expect-error|ignore)|eslint-disable-next-line.*(?:undef|import/)")
 
@@ -31,6 +31,7 @@ class Side:
         self.resolver = index.service(Resolver)
         self.names = self.resolver.names
         self.finder = lru_cache(_REMEMBERED_TREES)(self._finder)
+        self.named = lru_cache(_REMEMBERED_TREES)(lambda path, name: self.uses(path, [name]))
         self.mentioning = lru_cache(None)(index.files_mentioning)
 
     def table(self, path: str) -> Table:
@@ -46,6 +47,10 @@ class Side:
         """The author has told another tool that this line looks wrong and is not."""
         return bool(_WAIVED.search(self.line(path, line)) or _WAIVED_BELOW.search(self.line(path, line - 1)))
 
+    def expects_failure(self, path: str, line: int, offset: int | None = None) -> bool:
+        finder = self.finder(path)
+        return finder is not None and finder.expects_failure(line, offset)
+
     def _finder(self, path: str) -> "UseFinder | None":
         language = self.language(path)
         try:
@@ -59,7 +64,7 @@ class Side:
             return []
         outline = self.table(path).outline
         if finder := self.finder(path):
-            found = [*finder.named(names), *finder.on_lines(lines)]
+            found = finder.named(names) + finder.on_lines(lines)
             listed = outline.exports if outline.language == "python" else ()
             rest = [Use(each.line, Chain(each.value)) for each in listed]
         else:

@@ -77,6 +77,10 @@ class Table:
         return grouped(self.outline.imports, lambda found: (found.scope, self._bound_by(self.path, found)))
 
     @cached_property
+    def import_sources(self) -> set[tuple[str, str | None]]:
+        return {(found.module, found.name) for found in self.outline.imports}
+
+    @cached_property
     def exports(self) -> dict[str, list[Export]]:
         return grouped(self.outline.exports, lambda found: found.name)
 

@@ -25,4 +25,8 @@ _NAMES = """
     Generator AsyncGenerator PromiseLike ArrayLike PropertyKey Disposable RequestInit ResponseInit RequestInfo
     HeadersInit BodyInit BufferSource JsonWebKey
 """
-GLOBALS = frozenset(_NAMES.split())
+_GLOBALS = frozenset(_NAMES.split())
+
+
+def is_global(name: str) -> bool:
+    return name in _GLOBALS or name.endswith("Event") or (name.startswith(("HTML", "SVG")) and name.endswith("Element"))

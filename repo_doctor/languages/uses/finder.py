@@ -12,9 +12,10 @@ from repo_doctor import languages
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import Expressions, last_line_of, line_of
 from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Use
-from repo_doctor.languages.uses.walk import Step, leaves_at
+from repo_doctor.languages.uses.walk import Step, Walker
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
+_FEW_NAMES = 30
 _MOST_HOPS = 3
 _MOST_BINDINGS = 8
 _UNKNOWN_VALUE = Binding("value", 0)
@@ -43,30 +44,44 @@ class UseFinder(Expressions):
         self.language = language
         root = languages.parse(language, text).root_node
         self._root = Step(root, root.type, None, None)
+        self._leaves_at = Walker().leaves_at
         self._binders: dict[tuple[int, str], dict[int, list[Binder]]] = {}
 
     def named(self, names: Collection[str]) -> list[Use]:
         """Uses whose last name is one of these."""
         wanted = {name.lstrip("#").encode() for name in names}
-        offsets = [word.start() for word in _WORD.finditer(self.source) if word[0] in wanted]
-        return [use for use in self._uses(leaves_at(self._root, offsets)) if use.is_absolute or use.name in names]
+        if len(wanted) > _FEW_NAMES:
+            offsets = [word.start() for word in _WORD.finditer(self.source) if word[0] in wanted]
+        else:
+            offsets = sorted(at for word in wanted for at in self._offsets_of(word, 0, len(self.source)))
+        return [
+            use
+            for use in self._uses(self._leaves_at(self._root, offsets))
+            if use.name in names or self._spells(use, names)
+        ]
 
-    def on_lines(self, lines: Iterable[int]) -> list[Use]:
+    @staticmethod
+    def _spells(use: Use, names: Collection[str]) -> bool:
+        return use.is_absolute and any(name in names for name in use.chain.dotted.split("."))
+
+    def on_lines(self, lines: Collection[int]) -> list[Use]:
         """Also the calls that span one of the lines."""
         offsets = self._words_on(lines)
         callees = set()
-        for leaf in leaves_at(self._root, self._starts_of(lines)):
+        # A call that starts on one of the lines is found by its name.
+        for leaf in self._leaves_at(self._root, self._starts_of(line for line in lines if line - 1 not in lines)):
             for step in leaf.outward():
                 if step.type in self.invocations and (callee := self.callee(step.node)):
                     callees.add((self.split(callee)[1] or callee).start_byte)
-        return self._uses(leaves_at(self._root, sorted({*offsets, *callees})))
+        return self._uses(self._leaves_at(self._root, sorted({*offsets, *callees})))
 
     def binds(self, name: str) -> bool:
         """Whether the file binds a name at its top level, in any way."""
         return self._root.node.id in self._binders_in(self._root, name)
 
-    def expects_failure(self, line: int) -> bool:
-        leaf = next(leaves_at(self._root, self._words_on([line])), None)
+    def expects_failure(self, line: int, offset: int | None = None) -> bool:
+        """Whether the code around a line, or a place in it, is ready for a name to be missing or a call to be wrong."""
+        leaf = next(self._leaves_at(self._root, self._words_on([line]) if offset is None else [offset]), None)
         return leaf is not None and self.is_expected_to_fail(leaf)
 
     @cached_property
@@ -105,7 +120,7 @@ class UseFinder(Expressions):
             end_line=last_line_of(value.node),
             fate="kept" if target else self.fate(value),
             kept_as=self.text(value.parent.node.child_by_field_name(target)) if target else "",
-            is_expected_to_fail=self.is_expected_to_fail(value),
+            offset=leaf.node.start_byte,
         )
 
     def chain(self, dotted: str, at: Step, hops: int = 0) -> Chain:
@@ -129,7 +144,7 @@ class UseFinder(Expressions):
         key = outer.node.id, name
         if key not in self._binders:
             found = self._binders[key] = {}
-            for leaf in leaves_at(outer, self._offsets_of(name.encode(), *outer.node.byte_range)):
+            for leaf in self._leaves_at(outer, self._offsets_of(name.encode(), *outer.node.byte_range)):
                 is_name = leaf.type in self.identifiers and self.text(leaf.node) == name
                 if is_name and (binder := self.binder(leaf)):
                     found.setdefault(binder.scope.node.id, []).append(binder)

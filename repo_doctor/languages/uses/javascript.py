@@ -148,8 +148,12 @@ class JavaScriptUses(UseFinder):
             kind, outer = inner.parent.type, inner.parent.node
             if kind == "unary_expression" and self.text(part(outer, "operator")) == "typeof":
                 return True
-            if kind == "try_statement" and inner.field == "body" and self.text(step.node) in ("require", "import"):
+            if kind == "try_statement" and inner.field == "body" and self._loads_module(step):
                 return True
             if kind == "call_expression" and _THROWS.search(self.text(part(outer, "function")).rpartition(".")[2]):
                 return True
         return False
+
+    def _loads_module(self, step: Step) -> bool:
+        statement = next((each for each in step.outward() if each.parent.type == "statement_block"), step)
+        return bool(re.search(r"\b(?:require|import)\(", self.text(statement.node)))

@@ -144,14 +144,15 @@ class PythonUses(UseFinder):
         if not _DOTTED.fullmatch(written):
             return None
         written = written.replace(":", ".")
-        expected = self.is_expected_to_fail(leaf)
+        offset = leaf.node.start_byte
         if string.parent.type == "argument_list" and _PATCHES.search(self.dotted(part(string.parent.parent.node, 0))):
             given = parts(string.parent.node)
-            expected |= any(re.match("(?:create|raising) ?=", self.text(each)) for each in given)
+            if any(re.match("(?:create|raising) ?=", self.text(each)) for each in given):
+                return None
             if given[0] == string.node and "." in written:
-                return Use(line, Chain(written), "patched", is_absolute=True, is_expected_to_fail=expected)
+                return Use(line, Chain(written), "patched", is_absolute=True, offset=offset)
             if given[1:2] == [string.node] and "." not in written and (owner := self.dotted(given[0])) != OPAQUE:
-                return Use(line, self.chain(f"{owner}.{written}", string), "patched", is_expected_to_fail=expected)
+                return Use(line, self.chain(f"{owner}.{written}", string), "patched", offset=offset)
         if "." not in written:
             return None
-        return Use(line, Chain(written), "text", is_absolute=True, is_expected_to_fail=expected)
+        return Use(line, Chain(written), "text", is_absolute=True, offset=offset)

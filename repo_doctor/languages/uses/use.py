@@ -49,7 +49,8 @@ class Use(NamedTuple):
     fate: Fate = "passed"
     """Of the call's result, or else of the value."""
     kept_as: str = ""
-    is_expected_to_fail: bool = False
+    offset: int | None = None
+    """Of the last name, in bytes."""
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Goes down a syntax tree to chosen places only, remembering the way."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -41,21 +41,38 @@ class Step(NamedTuple):
         return step
 
 
-def leaves_at(start: Step, offsets: Sequence[int]) -> Iterator[Step]:
-    """The leaves that hold any of these sorted byte offsets, in source order."""
-    pending = [(start, 0)]
-    while pending:
-        step, depth = pending.pop()
+_LEAF: tuple[list[int], list[int], list[Step]] = [], [], []
+
+
+class Walker:
+    """Keeps the children that it has looked at, since most walks of one file share their first steps."""
+
+    def __init__(self) -> None:
+        self._children: dict[int, tuple[list[int], list[int], list[Step]]] = {}
+
+    def leaves_at(self, start: Step, offsets: Sequence[int]) -> Iterator[Step]:
+        """The leaves that hold any of these sorted byte offsets, in source order."""
+        pending = [(start, 0, len(offsets), 0)]
+        while pending:
+            step, low, high, depth = pending.pop()
+            starts, ends, children = self._children.get(step.node.id) or self._look_at(step)
+            if not children:
+                yield step
+            while children and low < high and depth < _DEEPEST:
+                position = bisect_right(starts, offsets[high - 1]) - 1
+                if position < 0:
+                    break
+                first = bisect_left(offsets, starts[position], low, high)
+                if offsets[first] < ends[position]:
+                    pending.append((children[position], first, high, depth + 1))
+                high = first
+
+    def _look_at(self, step: Step) -> tuple[list[int], list[int], list[Step]]:
         node = step.node
         if not node.child_count:
-            yield step
-        elif depth < _DEEPEST:
-            inside = []
-            for position, child in enumerate(node.children):
-                first, end = child.byte_range
-                at = bisect_left(offsets, first)
-                if at == len(offsets):
-                    break
-                if offsets[at] < end:
-                    inside.append((Step(child, child.type, node.field_name_for_child(position), step), depth + 1))
-            pending += reversed(inside)
+            return _LEAF
+        nodes, field = node.children, node.field_name_for_child
+        children = [Step(child, child.type, field(position), step) for position, child in enumerate(nodes)]
+        found = [child.start_byte for child in nodes], [child.end_byte for child in nodes], children
+        self._children[node.id] = found
+        return found

@@ -11,7 +11,7 @@ from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, eith
 from repo_doctor.index.resolution.table import Table
 from repo_doctor.languages.imports import Module
 from repo_doctor.languages.imports.javascript import JavaScriptModules
-from repo_doctor.languages.imports.javascript_globals import GLOBALS
+from repo_doctor.languages.imports.javascript_globals import is_global
 
 if TYPE_CHECKING:
     from repo_doctor.index.resolution.names import Names
@@ -122,7 +122,7 @@ class JavaScript(Linker):
         module = Module(table.path, (table.path,))
         if name == "exports":
             return of_module(module, name)
-        if name in GLOBALS:
+        if is_global(name):
             return external(name)
         is_module = bool(table.outline.imports or table.exports) or self._is_es_module(table)
         return Meaning("missing", certain=is_module and not table.outline.broken, module=module, name=name)

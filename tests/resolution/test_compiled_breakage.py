@@ -1,0 +1,140 @@
+import pytest
+
+from tests.resolution.reviewing import case, verify
+
+TAX = "tax/tax.go"
+GO = {
+    "go.mod": "module example.com/shop\n",
+    TAX: "package tax\nfunc Due(amount int) int { return amount }\ntype Rate struct{ Percent int }\n"
+    "func (r *Rate) Apply(a int) int { return a }\n",
+}
+MAIN = 'package main\nimport "example.com/shop/tax"\n'
+PORT = GO | {
+    "port.go": "package main\ntype Port interface {\n\tOpen() error\n}\n",
+    "tcp.go": "package main\ntype Tcp struct{}\nfunc (t *Tcp) Open() error { return nil }\nvar _ Port = (*Tcp)(nil)\n",
+}
+JAVA = {
+    "src/shop/Tax.java": "package shop;\npublic class Tax {\n  public int due(int a) { return a; }\n}\n",
+    "src/app/App.java": "package app;\nimport shop.Tax;\nclass App {\n  int f(Tax tax) { return tax.due(1); }\n}\n",
+}
+RUST = {
+    "Cargo.toml": '[package]\nname = "shop"\n',
+    "src/lib.rs": "pub mod tax;\nmod bill;\n",
+    "src/tax.rs": "pub fn due(a: u8) -> u8 { a }\n",
+    "src/bill.rs": "use crate::tax::due;\nfn f() { super::tax::due(1); }\n",
+}
+PHP = {
+    "src/Tax.php": "<?php\nnamespace Shop;\nclass Tax {\n  function due($a) { return $a; }\n}\n",
+    "app.php": "<?php\nuse Shop\\Tax;\nfunction f(Tax $tax) { return $tax->due(1); }\n",
+}
+CSHARP = {
+    "Shop/Tax.cs": "namespace Shop;\npublic class Tax {\n  public static int Due(int a) { return a; }\n}\n",
+    "App.cs": "using Shop;\nclass App {\n  int F() { return Tax.Due(1); }\n}\n",
+}
+RUBY = {"tax.rb": "class Tax\n  def due(a)\n    a\n  end\nend\n", "app.rb": "require_relative 'tax'\nTax.new.due(1)\n"}
+
+
+def using(body):
+    return GO | {"main.go": MAIN + body}
+
+
+CASES = {
+    "go: other package": case(
+        using("func main() { tax.Due(1) }\n"), {TAX: ("Due", "Owed")}, f"error broken-reference {TAX}:2 main.go:3"
+    ),
+    "go: same package": case(
+        GO | {"tax/a_test.go": "package tax\nvar f = Due\n"},
+        {TAX: ("Due", "Owed")},
+        f"error broken-reference {TAX}:2 tax/a_test.go:2",
+    ),
+    "go: moved within the package": case(
+        using("func main() { tax.Due(1) }\n"),
+        {
+            TAX: ("func Due(amount int) int { return amount }\n", ""),
+            "tax/due.go": "package tax\nfunc Due(amount int) int { return amount }\n",
+        },
+    ),
+    "go: split by build tags": case(
+        using("func main() { tax.Due(1) }\n"),
+        {
+            TAX: "package tax\n",
+            **{
+                f"tax/due_{system}.go": "package tax\nfunc Due(a int) int { return a }\n"
+                for system in ("linux", "windows")
+            },
+        },
+    ),
+    "go: embedded method": case(
+        using("type B struct{ *tax.Rate }\nfunc f(b B) { b.Apply(1); _ = b.Rate }\n"),
+        {TAX: ("Apply", "Use")},
+        f"error broken-reference {TAX}:4 main.go:4",
+    ),
+    "go: field in a literal": case(
+        using("var r = tax.Rate{Percent: 1}\n"),
+        {TAX: ("Percent", "Share")},
+        f"error broken-reference {TAX}:3 main.go:3",
+    ),
+    "go: package hidden by a variable": case(
+        using("var _ tax.Rate\nfunc f(x X) { tax := x.Get(); tax.Due() }\n"), {TAX: ("Due", "Owed")}
+    ),
+    "go: package deleted": case(using("var _ tax.Rate\n"), {TAX: None}, f"error broken-reference -{TAX}:1 main.go:2"),
+    "go: import forgotten": case(
+        GO, {TAX: ("return amount", "return bits.Len(amount)")}, f"error undefined-name {TAX}:2"
+    ),
+    "go: parameter added": case(
+        using("func main() { tax.Due(1) }\n"),
+        {TAX: ("amount int", "amount, day int")},
+        f"error call-mismatch {TAX}:2 main.go:3",
+    ),
+    "go: variadic added": case(using("func main() { tax.Due(1) }\n"), {TAX: ("amount int", "amount int, days ...int")}),
+    "go: result added": case(
+        using("func main() { a := tax.Due(1); _ = a }\n"),
+        {TAX: ("int { return amount", "(int, error) { return amount, nil")},
+        f"error call-mismatch {TAX}:2 main.go:3",
+        says="returns 2 values",
+    ),
+    "go: interface grew": case(
+        PORT, {"port.go": ("error\n", "error\n\tClose()\n")}, "error stale-override port.go:4 tcp.go:2 tcp.go:4"
+    ),
+    "go: method no longer fits": case(
+        PORT, {"tcp.go": ("Open()", "Open(port int)")}, "error stale-override tcp.go:3 tcp.go:2 tcp.go:4 port.go:3"
+    ),
+    "java: method": case(
+        JAVA, {"src/shop/Tax.java": ("due", "owed")}, "error broken-reference src/shop/Tax.java:3 src/app/App.java:4"
+    ),
+    "java: class": case(
+        JAVA, {"src/shop/Tax.java": None}, "error broken-reference -src/shop/Tax.java:2 src/app/App.java:2"
+    ),
+    "java: a library may have it": case(JAVA, {"src/app/App.java": ("import", "import shop.Generated;\nimport")}),
+    "java: interface grew": case(
+        {
+            "Port.java": "interface Port {\n  void open();\n}\n",
+            "Tcp.java": "class Tcp implements Port {\n  public void open() {}\n}\n",
+        },
+        {"Port.java": ("open();\n", "open();\n  void close();\n  default void reset() {}\n")},
+        "error stale-override Port.java:3 Tcp.java:1",
+    ),
+    "kotlin": case(
+        {"shop/Tax.kt": "package shop\nfun due(a: Int) = a\n", "app/App.kt": "package app\nimport shop.due\n"},
+        {"shop/Tax.kt": ("due", "owed")},
+        "error broken-reference shop/Tax.kt:2 app/App.kt:2",
+    ),
+    "rust": case(
+        RUST, {"src/tax.rs": ("due", "owed")}, "error broken-reference src/tax.rs:1 src/bill.rs:1 src/bill.rs:2"
+    ),
+    "rust: re-exported": case(RUST, {"src/tax.rs": "pub fn owed(a: u8) -> u8 { a }\npub use self::owed as due;\n"}),
+    "php": case(PHP, {"src/Tax.php": ("due", "owed")}, "error broken-reference src/Tax.php:4 app.php:3"),
+    "c#": case(CSHARP, {"Shop/Tax.cs": ("Due", "Owed")}, "error broken-reference Shop/Tax.cs:3 App.cs:3"),
+    "ruby": case(RUBY, {"tax.rb": ("due", "owed")}, "warning broken-reference tax.rb:2 app.rb:2"),
+    "ruby: file deleted": case(RUBY, {"tax.rb": None}, "error broken-reference -tax.rb:1 app.rb:1"),
+    "c": case(
+        {"tax.h": "int due(int a);\n", "main.c": '#include "tax.h"\nint main(void) { return due(1); }\n'},
+        {"tax.h": ("due", "owed")},
+        "warning broken-reference tax.h:1 main.c:2",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_change(make_repo, name):
+    verify(make_repo, CASES[name])
