@@ -31,7 +31,8 @@ def test_the_cost_limit_is_checked_before_each_call(api, doctor, limit, roles):
 
 def test_the_token_limit_binds_a_model_with_no_price_and_no_key(api, shop, monkeypatch, tmp_path):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
-    monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
+    for name in ("HOME", "XDG_CONFIG_HOME", "APPDATA"):  # Where the SDK would find the developer's profile.
+        monkeypatch.setenv(name, str(tmp_path))
     api.script(hosted=False)
     report = run(Request("locate", TRACE, Options(shop.path, model="small"), Limits(tokens=12_000)), Observer())
     assert (api.roles, report.usage.dollars) == (["planner"], None)

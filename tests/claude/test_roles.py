@@ -2,6 +2,9 @@
 
 import pytest
 
+from repo_doctor.agent.run import run
+from repo_doctor.core.events import Observer
+from repo_doctor.core.request import Options, Request
 from tests.claude.scripted_api import Sent, cite, claim, plan, step
 from tests.claude.shop import OFF_BY_ONE, TRACE
 
@@ -98,6 +101,19 @@ def test_a_large_change_is_read_in_parts_and_what_was_not_read_is_said(api, doct
     assert len(parts) == 5
     assert [sum(f"|{name} 599" in part for part in parts) for name in "abcdefg"] == [1, 1, 1, 1, 1, 0, 0]
     assert report["warnings"] == ["The model did not see all of the change in 2 files, such as notes/f.txt."]
+
+
+def test_generated_files_are_not_paid_for(api, doctor, shop):
+    shop.write({"package-lock.json": '{"padding": 1}\n'})
+    assert (doctor("review").json["warnings"], api.calls) == ([], [])
+    shop.write(OFF_BY_ONE)
+    assert doctor("review").json["warnings"] == []
+    assert "padding" not in api.prompts("analyzer")[0]
+
+
+def test_a_review_without_a_summary_still_shows_the_model_the_change(api, shop):
+    run(Request("review", "", Options(shop.write(OFF_BY_ONE).path), summary=False), Observer())
+    assert "+11|" in api.prompts("analyzer")[0]
 
 
 @pytest.mark.parametrize("arguments", [["review"], ["verify", "{notes}"], ["ask", "did I break anything?"]])

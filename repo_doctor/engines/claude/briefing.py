@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from repo_doctor.core.case import Analysis, Case
-from repo_doctor.engines.claude.listing import may_be_sent
+from repo_doctor.engines.claude.listing import is_worth_reviewing, may_be_sent
 from repo_doctor.engines.local.leads import Lead, results_of
 from repo_doctor.tools.diff import Changes, Diff
 from repo_doctor.tools.outline import Outline, Place
@@ -20,6 +20,7 @@ _BATCH = 20
 
 def briefing(case: Case, first: Analysis) -> Iterator[Lead]:
     if case.task == "review":
+        yield Lead("Read the change, for the model", Diff())
         for diff in results_of(Diff, case)[:1]:
             yield from _of_change(diff.data, case.request.limits.steps_per_plan - 1)
     elif places := _best_places(case, first):
@@ -30,8 +31,14 @@ def briefing(case: Case, first: Analysis) -> Iterator[Lead]:
 
 def _best_places(case: Case, first: Analysis) -> tuple[Place, ...]:
     cited = [claim.evidence[0] for claim in first.suspects or first.claims if may_be_sent(claim.evidence)]
-    places = [*((lines.path, lines.start_line) for lines in cited), *(case.earlier.places if case.earlier else ())]
-    return tuple(Place(path=path, line=line) for path, line in list(dict.fromkeys(places))[:_BEST_FEW])
+    candidates = [*((lines.path, lines.start_line) for lines in cited), *(case.earlier.places if case.earlier else ())]
+    # Suspects are different definitions, while several claims in a row are mostly about one.
+    gap = 0 if first.suspects else _CODE_LINES // 2
+    places: list[Place] = []
+    for path, line in candidates:
+        if all(other.path != path or abs(other.line - line) > gap for other in places):
+            places.append(Place(path=path, line=line))
+    return tuple(places[:_BEST_FEW])
 
 
 def _of_change(changes: Changes, most_parts: int) -> Iterator[Lead]:
@@ -49,7 +56,7 @@ def _of_change(changes: Changes, most_parts: int) -> Iterator[Lead]:
 
 def _further_parts(changes: Changes) -> Sequence[Sequence[str]]:
     parts: list[list[str]] = []
-    room, unshown = 0, set(changes.unshown)
+    room, unshown = 0, set(filter(is_worth_reviewing, changes.unshown))
     for file in (changed.file for changed in changes.files if changed.file.path in unshown):
         size = sum(len(removed) + len(added) + _CONTEXT_LINES for removed, added in file.hunks)
         if not parts or size > room or len(parts[-1]) == _BATCH:

@@ -8,7 +8,7 @@ from repo_doctor.engines.claude import roles
 from repo_doctor.engines.claude.answers import merged
 from repo_doctor.engines.claude.briefing import briefing
 from repo_doctor.engines.claude.dossier import Dossier
-from repo_doctor.engines.claude.listing import may_be_sent
+from repo_doctor.engines.claude.listing import is_worth_reviewing
 from repo_doctor.engines.claude.model import Model
 from repo_doctor.engines.claude.proposals import for_critic, objections_from, plan_from
 from repo_doctor.engines.claude.replies import Answer
@@ -34,24 +34,21 @@ class Consultation:
         self._dossier: Dossier | None = None
         self._plans = self._answers = 0
         self._has_planned_last = False
-        self._is_wanted = not first.question and (case.task != "review" or _has_lines_to_review(case))
 
     @property
     def warnings(self) -> list[str]:
         unseen = self._dossier.listing.unlisted_changes() if self._dossier else []
-        return (
-            [f"The model did not see all of the change in {counted(len(unseen), 'file')}, such as {unseen[0]}."]
-            if unseen
-            else []
-        )
+        if not unseen:
+            return []
+        return [f"The model did not see all of the change in {counted(len(unseen), 'file')}, such as {unseen[0]}."]
 
     def plan(self, case: Case) -> Plan:
-        if not self._may_answer(case) or len(case.plans) + 1 >= self._limits.rounds:
+        if self.first.question or len(case.plans) + 1 >= self._limits.rounds:
             return Plan()
         if not self._dossier and (ahead := plan_for(briefing(case, self.first), case)).steps:
             return ahead
         is_done = self._has_planned_last and not case.rounds[-1].needs_retry
-        if is_done or self._plans >= self._limits.model_plans:
+        if is_done or self._plans >= self._limits.model_plans or not self._may_answer(case):
             return Plan()
         self._plans += 1
         pages = self._open(case).pages(case)
@@ -85,7 +82,7 @@ class Consultation:
     def _may_answer(self, case: Case) -> bool:
         """Again only to mend its own claims, and not when that would mean reading a change in parts again."""
         if not self._dossier or not self._answers:
-            return self._is_wanted
+            return not self.first.question and (case.task != "review" or _has_lines_to_review(case))
         is_rejected = any(self._dossier.is_models(rejection) for rejection in case.rejected)
         return is_rejected and self._answers < self._limits.model_answers and len(self._dossier.parts) <= 1
 
@@ -95,4 +92,4 @@ class Consultation:
 
 
 def _has_lines_to_review(case: Case) -> bool:
-    return any(may_be_sent([lines]) for result in results_of(Diff, case) for lines in result.seen)
+    return any(is_worth_reviewing(lines.path) for result in results_of(Diff, case) for lines in result.seen)

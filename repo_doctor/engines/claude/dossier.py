@@ -8,7 +8,7 @@ from repo_doctor.core.claims import Claim
 from repo_doctor.core.plan import Step
 from repo_doctor.core.report import Rejection
 from repo_doctor.core.untrusted import shortened
-from repo_doctor.engines.claude.listing import Listing, may_be_sent
+from repo_doctor.engines.claude.listing import Listing, is_worth_reviewing, may_be_sent
 from repo_doctor.engines.local.leads import results_of
 from repo_doctor.tools.diff import Changes, Diff
 from repo_doctor.tools.read import Read
@@ -71,11 +71,12 @@ class Dossier:
         )
 
     def _part(self, diff: Result[Changes], reads: Iterable[Result[Any]]) -> str:
-        paths = {lines.path for lines in diff.seen}
+        changed = [lines for lines in diff.seen if is_worth_reviewing(lines.path)]
+        paths = {lines.path for lines in changed}
         around = [lines for read in reads for lines in read.seen if lines.path in paths]
         facts = diff.statements[:_MOST_FACTS]
         users = [lines for claim in facts for lines in claim.evidence]
-        listed = self.listing.show([*diff.seen, *users, *around], _PART_ROOM, again=True)
+        listed = self.listing.show([*changed, *users, *around], _PART_ROOM, again=True)
         return _joined("# The change, with its callers and tests", *self._named("f", facts), listed)
 
     def _round(self, turn: Round) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from repo_doctor.core.evidence import CUT, Evidence
+from repo_doctor.core.roles import role_of
 from repo_doctor.core.secrets import is_secret_file, redact
 from repo_doctor.core.text import counted
 from repo_doctor.tools.diff import Changes
@@ -16,6 +17,11 @@ _MOST_CITED_LINES = 60
 
 def may_be_sent(evidence: Iterable[Evidence]) -> bool:
     return not any(is_secret_file(lines.path) for lines in evidence)
+
+
+def is_worth_reviewing(path: str) -> bool:
+    """A lock file or a bundle would cost more tokens than all the rest of a change."""
+    return role_of(path) not in ("generated", "vendored") and not is_secret_file(path)
 
 
 class Listing:
@@ -64,7 +70,8 @@ class Listing:
     def unlisted_changes(self) -> list[str]:
         """The changed files with added lines that were never listed."""
         listed = {file[1]: lines.keys() for file, lines in self._listed.items() if not self._is_old(file)}
-        return [path for path, file in self._changed.items() if not file.added_lines <= set(listed.get(path, ()))]
+        wanted = {path: file.added_lines for path, file in self._changed.items() if is_worth_reviewing(path)}
+        return [path for path, added in wanted.items() if not added.issubset(listed.get(path, ()))]
 
     def alone(self, evidence: Iterable[Evidence]) -> Iterator[str]:
         """Just these lines, each range under the name of the definition around it."""
