@@ -157,7 +157,7 @@ SAMPLES = {
     ),
     "laravel": (
         r"""
-        [2026-03-09 14:21:07] local.ERROR: no tea {"exception":"[object] (App\\OutOfStock(code: 0): no tea at /w/Till.php:9)
+        [14:21:07] local.ERROR: no tea {"exception":"[object] (App\\OutOfStock(code: 0): no tea at /w/Till.php:9)
         [stacktrace]
         #0 /w/Shop.php(21): App\\Till->sell()
         #1 {main}

@@ -24,7 +24,8 @@ LOOKALIKES = {
     "rust": ("logsift", "thread 'main' panicked at src/main.rs:3:77:\ncalled `Option::unwrap()` on a `None` value"),
     "rust backtrace": (
         "logsift",
-        "thread 'main' panicked at src/main.rs:11:5:\nno tiles\nstack backtrace:\n 0: maze::main\n at ./src/main.rs:11:5",
+        "thread 'main' panicked at src/main.rs:11:5:\nno tiles\nstack backtrace:\n"
+        " 0: maze::main\n at ./src/main.rs:11:5",
     ),
     "c": (
         "kvlite",
@@ -115,7 +116,8 @@ def test_a_function_that_moved_to_another_file_is_found(make_repo, locate):
 
 def test_a_quoted_line_from_a_file_edited_while_it_ran_is_not_believed(make_repo, locate):
     repo = make_repo({"shop/till.py": "import os\n" + TILL.replace("\n    ", "\n")}, git=False)
-    text = "File \"/v/site-packages/shop/till.py\", line 1, in sell\n import os\nAttributeError: x has no attribute 'amount'"
+    text = 'File "/v/site-packages/shop/till.py", line 1, in sell\n import os\n'
+    text += "AttributeError: x has no attribute 'amount'"
     assert list(locate(text, repo)) == ["shop/till.py:5"]
 
 

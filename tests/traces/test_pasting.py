@@ -1,5 +1,6 @@
 """However a trace is wrapped, it keeps its frames; and no text breaks the reader."""
 
+import re
 from itertools import zip_longest
 
 import pytest
@@ -60,6 +61,16 @@ def test_no_text_raises(pieces, separator, cut):
 )
 def test_odd_text_is_read_without_harm(text):
     assert all(frame.line < 10**9 for failure in traces.parse(text) for frame in failure.frames)
+
+
+@pytest.mark.parametrize("number", [18, 27, 31])
+def test_a_line_that_is_full_by_chance_is_not_joined(number):
+    text = WAYS["unindented"](trace_numbered(number))
+    functions = {
+        tuple(frame.function for frame in traces.parse(re.sub("/(?=app/|go/)", "/" + "x" * n, text))[0].frames)
+        for n in range(45)
+    }
+    assert len(functions) == 1
 
 
 def test_two_processes_crashing_at_once_are_told_apart():

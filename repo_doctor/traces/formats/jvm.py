@@ -1,6 +1,5 @@
 """Java, Kotlin and the JVM's other languages, with Android's and the test runners' traces."""
 
-import re
 from collections.abc import Iterator
 
 from repo_doctor.traces import scanning

@@ -11,8 +11,14 @@ _WIDTHS = range(40, 301)
 _LINES_THAT_PROVE_A_WIDTH = 4
 _LONGEST_TEXT_READ_TWICE = 100_000
 _SHAPE_CHARS = 10
-_RULED = r"(?:[_=]{3}|-{4}|_ _ ?|%\]|[│╮╯])$"
-"""Tools draw these to the edge on purpose."""
+_ENDINGS = (
+    (r"(?:[_=]{3}|-{4}|_ _ ?|%\]|[│╮╯])$", r"(?!)"),  # Tools draw these to the edge on purpose.
+    (r"[\])]$", r"(?!/|\w+[ :./])"),
+    (r"\d, in \w+$", r"\w+$"),
+    (r"\+0x[\da-f]+$", r"[\da-f]+\)?$"),
+    (r"\.[a-z]+:\d+$", r"[\d:), ]"),
+)
+"""How a whole line may end, and what alone could be the rest of it."""
 _OPENING = r"\t|  +\S|#\d+ |(?:at|from|File) \S+[:(\",]|\d+: +\w|/\S+:\d+:in "
 
 
@@ -63,7 +69,7 @@ def _joined(lines: list[str], width: int) -> tuple[str, int]:
 
 
 def _ends(line: str, following: str) -> bool:
-    return bool(re.search(_RULED, line[-4:]) or (line[-1] in "])" and re.match(r"\w+[ :]|\w+[./]", following)))
+    return any(re.search(end, line[-80:]) and not re.match(rest, following) for end, rest in _ENDINGS)
 
 
 def _is_own_line(line: str, previous: str) -> bool:
