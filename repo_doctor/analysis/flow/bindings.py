@@ -37,7 +37,7 @@ class Write(NamedTuple):
 def binding_of(name: Term) -> Binding | None:
     """How this mention is bound, when it is a target."""
     path: list[Selector] = []
-    defaults = []
+    defaults: list[Term] = []
     inner = name
     for outer in name.ancestors():
         is_first = inner is outer.first

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from repo_doctor.analysis.flow import library, variables
 from repo_doctor.analysis.flow.arguments import argument_for
-from repo_doctor.analysis.flow.constants import constant, keys_of, only_value, traced_constants
+from repo_doctor.analysis.flow.constants import constant, keys_of, traced_constants
 from repo_doctor.analysis.flow.guards import from_guard
 from repo_doctor.analysis.flow.library import does
 from repo_doctor.analysis.flow.program import Program

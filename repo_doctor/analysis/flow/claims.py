@@ -16,7 +16,7 @@ _MOST_HOPS = 6
 def cause_of(snapshot: Snapshot, finding: Finding, crash: tuple[str, int], *, sure: bool, likely: bool) -> Cause:
     places = dict.fromkeys((finding.place, *((term.source.path, term.line) for term in finding.also)))
     evidence = tuple(snapshot.cite(*place) for place in places)
-    hedge = "" if sure else "Probably: " if likely else "Possibly: "
+    hedge = "" if sure else "Most likely, " if likely else "One possible cause: "
     claim = Claim("cause", sentence(hedge + finding.text), evidence)
     suspect = Claim("suspect", sentence(finding.text), evidence)
     hops = list(_hops(snapshot, finding, crash))

@@ -13,25 +13,25 @@ Trait = Literal[
 
 _TRAITS: dict[Trait, str] = {
     # The result is the receiver or first argument, or holds its elements.
-    "keeps": "sorted sort sortby sortedby orderby orderbydescending thenby reverse reversed list tuple set iter intoiter "
-    "itermut stream collect tolist toarray toa tovec values arrayvalues copy deepcopy clone cloned copied dup distinct "
-    "uniq asref asmut asslice asderef borrow borrowmut lock toowned into dict toh arraylist hashmap hashset copyof "
-    "freeze unmodifiablelist unmodifiablemap resolve all gather some ok box rc arc move from append concat merge assign "
-    "arraymerge iterator makeshared makeunique requirenonnull ofnullable",
+    "keeps": "sorted sort sortby sortedby orderby orderbydescending thenby reverse reversed list tuple set iter "
+    "intoiter itermut stream collect tolist toarray toa tovec values arrayvalues copy deepcopy clone cloned copied "
+    "dup distinct uniq asref asmut asslice asderef borrow borrowmut lock toowned into dict toh arraylist hashmap "
+    "hashset copyof freeze unmodifiablelist unmodifiablemap resolve all gather some ok box rc arc move from append "
+    "concat merge assign arraymerge iterator makeshared makeunique requirenonnull ofnullable",
     "unwraps": "unwrap expect orelsethrow okor okorelse maperr context",
     "looks up": "get fetch getmut dig getitem at elementat getordefault getvalueordefault getproperty getattr "
     "setdefault computeifabsent getorput",
-    "picks": "first last find firstordefault lastordefault singleordefault single firstornull findfirst findany detect "
-    "min max minby maxby minbykey maxbykey pop shift poll peek next sample choice reset end arraypop arrayshift popleft "
-    "dequeue front back top",
+    "picks": "first last find firstordefault lastordefault singleordefault single firstornull findfirst findany "
+    "detect min max minby maxby minbykey maxbykey pop shift poll peek next sample choice reset end arraypop "
+    "arrayshift popleft dequeue front back top",
     "maps": "map flatmap filtermap arraymap select then andthen mapnotnull maptoint maptodouble",
     "filters": "filter where select reject findall arrayfilter takewhile dropwhile retain grep compact filtermap glob",
     "cuts": "split splitn rsplit explode slice substring substr sublist take skip limit drop partition fields cut "
     "splitwhitespace arrayslice chunks",
     "stores": "append add push pushback pushfront emplaceback unshift appendleft offer enqueue send insert addlast",
     "puts": "put set insert store setdefault putifabsent add tryadd emplace setattr setitem",
-    "removes": "remove delete clear pop shift erase removeat discard splice truncate drain popitem unset retain removeif "
-    "removeall deleteif keepif",
+    "removes": "remove delete clear pop shift erase removeat discard splice truncate drain popitem unset retain "
+    "removeif removeall deleteif keepif",
     "defaults": "unwrapor unwraporelse orelse orelseget getorelse getordefault",
     "may be null": "find match search fullmatch exec firstordefault lastordefault singleordefault firstornull detect "
     "poll peek getenv getenvironmentvariable getproperty getresource getresourceasstream readline listfiles fopen "
@@ -59,8 +59,9 @@ _TRAITS: dict[Trait, str] = {
     "pairs up": "items entries entryset",
 }
 _RESULT_TYPES = {
-    "text": "str string tos tostring join implode format sprintf strip trim lower upper replace getenv input readline "
-    "read readtext strftime isoformat tofixed dumps stringify jsonencode decode filegetcontents toisostring gets chomp",
+    "text": "str string tos tostring join implode format sprintf strip trim lower upper replace getenv input "
+    "readline read readtext strftime isoformat tofixed dumps stringify jsonencode decode filegetcontents toisostring "
+    "gets chomp",
     "integer": "int len toi parseint intval count size length round",
     "float": "float tof parsefloat floatval",
     "list": "list sorted split explode toa findall readlines fetchall arraylist",

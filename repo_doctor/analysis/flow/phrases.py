@@ -23,9 +23,10 @@ def named(name: str, otherwise: str = "this") -> str:
 
 
 def doer(term: Term) -> str:
-    """The function that a term is in."""
+    """The function that a term is in, or else its file."""
     function = definition_of(term)
-    return named(function.name if function and function.name.isidentifier() else "", "this code")
+    is_plain = function and function.name.rstrip("?!=").isidentifier()
+    return named(function.name if function and is_plain else term.source.path.rpartition("/")[2], "this code")
 
 
 def sentence(clause: str) -> str:

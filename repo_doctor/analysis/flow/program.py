@@ -1,9 +1,10 @@
 """The code around a crash as terms, read within fixed bounds."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple, TypeVar, cast
 
 from repo_doctor.analysis.flow import library
@@ -35,6 +36,7 @@ _MOST_NEIGHBOUR_CHARS = 700_000
 _MOST_FILES_A_NAME = 16
 _MOST_NAMESAKES = 4
 _MOST_FRAMES = 25
+_MOST_FRAMES_UP = 4
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c", "kotlin": "java"}
 
 
@@ -49,7 +51,7 @@ class Program:
     def __init__(self, index: Index, crash: Crash, *, nearby: bool) -> None:
         self.index = index
         self.crash = crash
-        self.sites = list({(site.path, site.line): site for site in crash.sites}.values())[:_MOST_FRAMES]
+        self.sites = _distinct(crash.sites)[:_MOST_FRAMES]
         self._resolver = index.service(Resolver)
         self._nearby = nearby
         self._sources: dict[str, Source | None] = {}
@@ -189,15 +191,14 @@ class Program:
         return bool(function.name) and (f"{called_name(function)}(" in caller.source or bool(is_script))
 
     def _traced_callers(self, function: Term, name: str) -> Iterator[Likely]:
-        for position, site in enumerate(self.sites):
-            if site.path != function.source.path or site.line not in function.lines:
-                continue
-            # A recursive function's frames are merged, so its own line is among its callers.
-            for outer in self.sites[position : position + 3]:
-                terms = [term for term in self.at(outer) if term.name == name and is_use(term)]
-                yield from (Likely(term, 1.0) for term in terms if name)
-                if terms and not function.holds(terms[0]):
-                    return
+        """A recursive function has several: its own calls, then the first from outside it."""
+        path, lines = function.source.path, function.lines
+        outward = list(dropwhile(lambda site: site.path != path or site.line not in lines, self.crash.sites))[1:]
+        for site in _distinct(outward)[:_MOST_FRAMES_UP] if name else ():
+            uses = [term for term in self.at(site) if term.name == name and is_use(term)]
+            yield from (Likely(use, 1.0) for use in uses)
+            if uses and not function.holds(uses[0]):
+                return
 
     def _namesakes(self, call: Term) -> list[Likely]:
         found = [term for term in self.mentions(call.name) if term.kind in ("function", "class")]
@@ -252,6 +253,10 @@ def _answers_to(function: Term, receiver: str) -> bool:
     *folders, file = function.source.path.split("/")
     names = (owner.name if owner else "", file.partition(".")[0], *folders[-1:])
     return any(related(receiver, name) for name in names)
+
+
+def _distinct(sites: Iterable[Site]) -> list[Site]:
+    return list({(site.path, site.line): site for site in sites}.values())
 
 
 def _family(language: str | None) -> str | None:

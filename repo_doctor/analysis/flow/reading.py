@@ -173,8 +173,10 @@ def null_test(test: Term, outcome: bool) -> tuple[Term, bool]:
     return test, not outcome
 
 
-def is_checked(term: Term, since: int) -> bool:
-    """Whether a test after the offset `since` has shown the value not to be null here."""
-    tests = (each for each in (*conditions(term), *earlier_exits(term)) if each[0].start >= since)
-    found = (null_test(*fact) for test in tests for fact in facts_of(*test))
-    return any(value.text == term.text and not is_null for value, is_null in found)
+def null_tests(value: Term, place: Term) -> Iterator[tuple[Term, bool]]:
+    """The tests of a value on the way to a place, and whether each found it null."""
+    for test, outcome in (*conditions(place), *earlier_exits(place)):
+        is_whole = test.name not in (("||", "or") if outcome else ("&&", "and"))
+        for tested, is_null in (null_test(*fact) for fact in facts_of(test, outcome) if is_whole):
+            if tested.text == value.text:
+                yield test, is_null

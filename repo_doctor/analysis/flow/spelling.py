@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_ALIKE = 0.82
+_ALIKE = 0.8
 
 
 def words(name: str) -> list[str]:
@@ -30,4 +30,4 @@ def _likeness(one: str, other: str) -> float:
     first, second = "".join(words(one)), "".join(words(other))
     if first and sorted(first) == sorted(second):
         return 1
-    return max(SequenceMatcher(None, first, second).ratio() if first else 0, _ALIKE * related(one, other))
+    return SequenceMatcher(None, first, second).ratio() if first else 0

@@ -35,6 +35,8 @@ class Scene:
         self.header = next((term for term in touching if term.kind == "function" and term.line == line), None)
 
     def starts(self) -> list[Trail]:
+        if self.symptom.kind == "arguments":
+            return []
         found = list(self._from_failure())
         if not found and not self.of_kind("raise"):
             found = list(_STARTS.get(self.symptom.kind, Scene._operands)(self)) or list(self._operands())
@@ -175,6 +177,10 @@ class Scene:
                     odds = 0.6 if actual in ("integer", "float") else 1.0
                     yield self.trail(side, symptom._replace(actual=actual), odds)
 
+    def _changed(self) -> Iterator[Trail]:
+        targets = (term.first for term in self.of_kind("assign") if term.first.kind in ("index", "member"))
+        return (self.trail(target.first) for target in targets)
+
     def _repeated(self) -> Iterator[Trail]:
         for call in recursive_calls(self.program):
             yield from (self.trail(each) for each in (call.first, *positional(call)) if each and each.kind != "self")
@@ -188,6 +194,7 @@ _STARTS: dict[str, Callable[[Scene], Iterator[Trail]]] = {
     "zero": Scene._divisors,
     "attribute": Scene._owners,
     "type": Scene._mistyped,
+    "frozen": Scene._changed,
     "recursion": Scene._repeated,
 }
 

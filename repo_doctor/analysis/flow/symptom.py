@@ -59,53 +59,63 @@ class Symptom(NamedTuple):
 
 _LONGEST_MESSAGE = 500
 _QUOTED = r"""(?<!\w)'([^'\n]+)'|"([^"\n]+)"|`([^`'\n]+)[`']|\(([^()\s]+)\)"""
-_N = r"[\w$?!=\[\]<>+*/-]+"
-_T = r"[\w.:\\]+"
+_METHOD = r"[\w$?!=\[\]<>+*/-]+"
+_ACTUAL, _OTHER, _EXPECTED = (rf"(?P<{field}>[\w.:\\]+)" for field in ("actual", "other", "expected"))
 
-# The first that matches "Type: message" decides.
+# The first that matches "Type: message" decides. A pattern that has groups fills the fields of those names.
 _PATTERNS: tuple[tuple[Kind, str], ...] = (
-    ("recursion", r"Recursion|StackOverflow|SystemStack|(?i:stack.overflow)|call stack size|overflowed its|nesting level"),
+    ("recursion", r"Recursion|StackOverflow|SystemStack|(?i:stack.overflow)|call stack size|overflowed its"),
     ("released", r"use-after-|double.free|ObjectDisposed|(?i:closed (?:file|stream|channel|database|pool))"),
     ("released", r"(?i:(?:is|was|been|already|stream|connection) closed)|after (?:end|shutdown)|RejectedExecution"),
     ("modified", r"ConcurrentModification|changed size during|Collection was modified|during iteration"),
-    ("frozen", r"UnsupportedOperationException:? ?$|Frozen|read.only|not extensible|not support item assignment"),
-    ("arguments", r"required (?:positional|keyword-only) arg|positional arguments? but|unexpected keyword|multiple values"),
-    ("arguments", r"wrong number of arguments|Too few arguments|(?:missing|unknown) keywords?:"),
-    ("null", rf"'NoneType' object has no attribute '(?P<name>\w+)|method [`'](?P<name2>{_N})' for nil"),
-    ("null", r"propert(?:y|ies) of (?:undefined|null) \((?:reading|setting) '(?P<name>[^']+)"),
+    (
+        "frozen",
+        r"UnsupportedOperationException: $|Frozen|read.only|immutable|not extensible|not support item assignment",
+    ),
+    ("arguments", r"required (?:positional|keyword-only) arg|positional arguments? but|unexpected keyword"),
+    ("arguments", r"wrong number of arguments|Too few arguments|(?:missing|unknown) keywords?:|got multiple values"),
+    ("null", r"'NoneType' object has no attribute '(?P<name>\w+)"),
+    ("null", rf"method [`'](?P<name>{_METHOD})' for nil"),
+    ("null", r"properties of (?:undefined|null) \((?:reading|setting) '(?P<name>[^']+)"),
     ("null", r"property '(?P<name>[^']+)' of (?:undefined|null|'(?P<subject>[^']+)' as it is)"),
-    ("null", r"""(?:member function|property) "?(?P<name>\w+)\W{1,2} on (?:null|bool|false)"""),
-    ("null", r'(?:Cannot (?:invoke|\w+ field) "(?:[^"(]*\.)?(?P<name>\w+)[^"]*" )?because [\w ]*"(?P<subject>[^"]+)" is null'),
+    ("null", r'(?:member function|property) "?(?P<name>\w+)\W{1,2} on (?:null|bool|false)'),
+    ("null", r'(?:(?:invoke|field) "(?:[^"(]*\.)?(?P<name>\w+)[^"]*" )?because [\w ]*"(?P<subject>[^"]+)" is null'),
     ("null", r"\(\$(?P<subject>\w+)\) must be of type \S+ null given"),
-    ("null", r"\$(?P<name>\w+) must not be accessed before|lateinit property (?P<name2>\w+)"),
+    ("null", r"(?P<name>\w+) (?:must not be accessed before|has not been initialized)"),
     ("null", r"NoneType|NullPointer|NullReference|ArgumentNull|nil pointer|nil map|`None` value|SEGV|Segmentation"),
     ("null", r"(?i:\bnil\b|NilClass|null (?:given|returned)|received (?:undefined|null)|(?:undefined|null) is not)"),
-    ("null", r"\bis (?:undefined|null)\b|convert undefined or null|on (?:value of type )?null|No value present|not None"),
-    ("missing", r"""KeyError: (?:key not found: )?:?['"]?(?P<name>[^'"\n]*)|given key '(?P<name2>[^']*)"""),
-    ("missing", r'Undefined (?:array key|index:?) "?(?P<name>[^"\s]+)|KeyNotFound|no entry found|map::at|Key \S+ is missing'),
+    ("null", r"\bis (?:undefined|null)\b|convert undefined or null|on (?:value of type )?null|No value present"),
+    ("missing", r"""KeyError: (?:key not found: )?:?['"]?(?P<name>[^'"\n]*)"""),
+    ("missing", r"""(?:given key|Undefined array key|Undefined index:?) ['"]?(?P<name>[^'"\s]+)"""),
+    ("missing", r"KeyNotFound|no entry found|map::at|Key \S+ is missing"),
     ("empty", r"(?i:\bempty\b|contains no (?:matching )?elements?|at least one)|NoSuchElement|StopIteration"),
     ("empty", r"not enough values|(?:length|len is|[sS]ize:?) 0\b"),
     ("index", r"IndexError|OutOfBounds|(?i:index.{0,40}out(?:side)? of|bounds out of)|IndexOutOfRange|out_of_range"),
     ("index", r"out of (?:range for slice|bounds)|buffer-(?:over|under)flow"),
-    ("zero", r"(?i:by (?:zero|0)|ZeroDivision|non-zero|not be zero|non-positive|must be (?:positive|greater than 0)|argument to Int(?:63)?n|divisor of zero)|FPE"),
-    ("attribute", rf"'(?P<actual>{_T})' object has no attribute '(?P<name>\w+)"),
-    ("attribute", rf"undefined method [`'](?P<name>{_N})' for (?:an instance of |#<|.*:(?=[A-Z]\w*\s*$))(?P<actual>[\w:]*\w)?"),
-    ("attribute", rf"undefined method (?P<actual>{_T})::(?P<name>\w+)|function (?P<name2>\w+)\(\) on (?P<actual2>\w+)"),
+    ("zero", r"(?i:by (?:zero|0)|ZeroDivision|non-zero|not be zero|non-positive|divisor of zero)|FPE"),
+    ("zero", r"must be (?:positive|greater than 0)|argument to Int(?:63)?n"),
+    ("attribute", rf"'{_ACTUAL}' object has no attribute '(?P<name>\w+)"),
+    ("attribute", rf"method [`'](?P<name>{_METHOD})' for (?:an instance of |#<|.*:(?=[A-Z]\w*$))(?P<actual>[\w:]*\w)?"),
+    ("attribute", rf"undefined method {_ACTUAL}::(?P<name>\w+)"),
+    ("attribute", rf"member function (?P<name>\w+)\(\) on {_ACTUAL}"),
     ("attribute", r"\.(?P<name>[\w$]+) is not a function"),
     ("null", r"(?P<subject>\S+) is not a (?:function|constructor)"),
-    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError(?!.*JSON)|has no attribute"),
-    ("spelling", r"Call to undefined|Cannot find module|LoadError"),
-    ("type", rf"'(?P<actual>{_T})' and '(?P<other>{_T})'|operand types: (?P<actual2>\w+) \S+ (?P<other2>\w+)"),
-    ("type", rf'only concatenate (?P<actual>{_T}) \(not "(?P<other>{_T})'),
-    ("type", rf"\(\$(?P<subject>\w+)\) must be of type \??(?P<expected>{_T})\S* (?P<actual>{_T}) given"),
-    ("type", rf"of type (?P<expected>\w+).*Received (?:an instance of|type) (?P<actual>\w+)|, (?P<actual2>{_T}) returned"),
-    ("type", rf"conversion (?:of|from) (?P<actual>{_T}) (?:in)?to (?P<expected>{_T})|(?P<actual2>{_T}) can't be coerced"),
-    ("type", rf"(?P<actual>{_T}) cannot be cast to (?:class )?(?P<expected>{_T})|comparison of (?P<actual2>\w+) with"),
-    ("type", rf"interface \S* ?is \*?(?P<actual>{_T}), not \*?(?P<expected>{_T})|[oO]bject of type '?(?P<actual2>{_T})"),
-    ("type", r"(?P<actual>list|tuple|string) indices must be|offset of type \w+ on (?P<actual2>\w+)"),
-    ("type", rf"""TypeError.*(?:\bnot|\bgot|instance,|type:?) ['"]?(?P<actual>{_T})['"]?(?:\)|$| found)"""),
-    ("type", rf"'(?P<actual>{_T})' object|(?P<subject>\S+) is not iterable|ClassCast|InvalidCast|INVALID_ARG_TYPE"),
-)  # fmt: skip
+    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError(?!.*JSON)"),
+    ("spelling", r"has no attribute|Call to undefined|Cannot find module|LoadError"),
+    ("type", rf"'{_ACTUAL}' and '{_OTHER}'"),
+    ("type", rf"operand types: {_ACTUAL} \S+ {_OTHER}"),
+    ("type", rf'only concatenate {_ACTUAL} \(not "{_OTHER}'),
+    ("type", rf"\(\$(?P<subject>\w+)\) must be of type \??{_EXPECTED}\S* {_ACTUAL} given"),
+    ("type", rf"of type {_EXPECTED}.*Received (?:an instance of|type) {_ACTUAL}"),
+    ("type", rf"of type \??{_EXPECTED}, {_ACTUAL} returned"),
+    ("type", rf"conversion (?:of|from) {_ACTUAL} (?:in)?to {_EXPECTED}"),
+    ("type", rf"{_ACTUAL} (?:cannot be cast to|can't be coerced into) (?:class )?{_EXPECTED}"),
+    ("type", rf"interface \S* ?is \*?{_ACTUAL}, not \*?{_EXPECTED}"),
+    ("type", rf"(?:[oO]bject of type|comparison of|offset of type \w+ on) '?{_ACTUAL}"),
+    ("type", rf"{_ACTUAL} indices must be"),
+    ("type", rf"""TypeError.*(?:\bnot|\bgot|instance,|type:?) ['"]?{_ACTUAL}['"]?(?:\)|$| found)"""),
+    ("type", rf"'{_ACTUAL}' object|(?P<subject>\S+) is not iterable|ClassCast|InvalidCast|INVALID_ARG_TYPE"),
+)
 _NOT_TYPES = ("iterable", "callable", "subscriptable", "serializable")
 
 
@@ -116,7 +126,7 @@ def symptom_of(error_type: str, message: str) -> Symptom:
     for kind, pattern in () if is_assertion else _PATTERNS:
         found = re.search(pattern, headline)
         if found and found.groupdict().get("actual") not in _NOT_TYPES:
-            said = {group.rstrip("2"): text for group, text in found.groupdict().items() if text}
+            said = {group: text.rstrip(".") for group, text in found.groupdict().items() if text}
             actual, other, expected = (type_named(said.get(group, "")) for group in ("actual", "other", "expected"))
             return Symptom(kind, message, said.get("name", ""), said.get("subject", ""), actual, other, expected)
     return Symptom("null" if is_assertion and re.search(r"\bassert None\b", message) else "value", message)

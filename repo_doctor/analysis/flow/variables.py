@@ -10,8 +10,8 @@ from repo_doctor.analysis.flow.reading import (
     constructors,
     entries,
     exits,
-    is_checked,
     is_constructor,
+    null_tests,
     owner_of,
     parameters,
 )
@@ -257,8 +257,9 @@ def _is_ruled_out(binding: Binding, use: Term, bindings: list[Binding]) -> bool:
     """A null from this binding would have been caught by a test, or replaced."""
     since = binding.name.start
     later = (each.binder for each in bindings if since < each.name.start < use.start)
-    tests = (branch for binder in later if (branch := binder.inside("if")) and not branch.holds(use))
-    return is_checked(use, since) or any(use.source.mentions(use.name, branch.first) for branch in tests)
+    if any(is_null and test.start > since for binder in later for test, is_null in null_tests(use, binder)):
+        return True
+    return any(not is_null and test.start > since for test, is_null in null_tests(use, use))
 
 
 def _has(record: Term, key: str) -> bool:

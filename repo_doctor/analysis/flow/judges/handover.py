@@ -25,7 +25,7 @@ _RETURN_IS_OPTIONAL = ("python", "javascript", "typescript", "tsx", "php")
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term, into = trail.term, trail.into
     if trail.link == "omitted" and into:
-        if trail.symptom.kind == "null":
+        if trail.symptom.kind == "null" and term.source.language not in ("go", "rust", "java", "c"):
             yield Finding(trail, MAKES, f"this call of {named(term.name)} passes no `{into.name}`", term, (into,))
         return
     if trail.link == "outside" and into:
@@ -52,11 +52,13 @@ def _handled(trail: Trail) -> Iterator[Finding]:
     write = write_through(term) if trail.link == "stored" else None
     is_itself = len(trail.path) == bool(write)
     if is_itself and trail.symptom.kind in ("type", "value") and (write or (into and into.kind == "pair")):
-        value = write.value if write else term
-        yield Finding(trail, COMPUTES * 1.1, f"{doer(term)} stores {code(value)} as it is", value)
+        stored = write.value if write else term
+        yield Finding(trail, COMPUTES * 1.1, f"{doer(stored)} stores {code(stored)} as it is", stored)
     elif definition_of(term):
+        value = code(term.first, "") if term.kind == "return" and term.first.line == term.line else ""
+        text = f"the value comes from {doer(term)}" + (f", which returns {value}" if value else "")
         is_result = trail.link == "returned" and len(trail.path) <= 1
-        yield Finding(trail, PASSES * (2.4 if is_result else 1.5), f"the value comes from {doer(term)}", term)
+        yield Finding(trail, PASSES * (2.4 if is_result else 1.5), text, term)
 
 
 def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:

@@ -104,7 +104,7 @@ def _of_write(program: Program, trail: Trail, write: Write) -> Iterator[Finding]
         return
     if symptom.kind == "recursion":
         is_loop = write.key and any(each.text == write.key.text for each in write.value.walk())
-        text = f"{code(whole, 'this line')} can make an entry lead back to {'itself' if is_loop else 'an earlier one'}"
+        text = f"{code(whole, doer(whole))} can make an entry lead back to {'itself' if is_loop else 'an earlier one'}"
         yield Finding(trail, MAKES if is_loop else SHAPES, text, whole)
     elif symptom.is_absence and write.key:
         wanted, written = trail.path[0].key, written_key(program, trail, write)

@@ -7,7 +7,7 @@ from repo_doctor.analysis.flow.arguments import argument_for
 from repo_doctor.analysis.flow.bindings import binding_of, write_through
 from repo_doctor.analysis.flow.phrases import code, doer
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import label, parameters
+from repo_doctor.analysis.flow.reading import label, null_tests, parameters
 from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
 from repo_doctor.analysis.flow.variables import aliases
 from repo_doctor.languages.values import Term
@@ -17,7 +17,9 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term, kind = trail.term, trail.symptom.kind
     if term.kind not in ("name", "member") or trail.link in ("stored", "by name"):
         return
-    if kind == "index" and not trail.path:
+    if kind == "null" and not trail.path:
+        yield from _tested_backwards(program, trail)
+    elif kind == "index" and not trail.path:
         yield from _counted_too_far(program, trail)
     elif kind == "released":
         yield from _released(program, trail)
@@ -39,6 +41,24 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
 def _is_called_in_loop(program: Program, trail: Trail, change: Term) -> bool:
     function, loop = change.inside("function"), trail.term.inside("each")
     return bool(function and loop and function.name and loop.source.mentions(function.name, loop))
+
+
+def _tested_backwards(program: Program, trail: Trail) -> Iterator[Finding]:
+    """The value is used just where a test found it null."""
+    use = trail.term
+    if use.inside("raise") or any(each.first.holds(use) for each in use.ancestors() if each.kind == "if"):
+        return
+    writes = (
+        [each for each in aliases(program, use) if each.start < use.start and binding_of(each)]
+        if use.kind == "name"
+        else []
+    )
+    for test, is_null in null_tests(use, use):
+        is_replaced = any(each.start > test.start for each in writes)
+        if is_null and not is_replaced and trail.previous is None:
+            yield Finding(
+                trail, PLAIN, f"{code(use)} is used just where this test has found it to be missing", test, (use,)
+            )
 
 
 def _counted_too_far(program: Program, trail: Trail) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from repo_doctor.languages.values import Term
 Verdict = tuple[float, str] | None
 """A strength, and what to say of the term."""
 
+_WORDS_OF_PROSE = 8
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", ".", "<<", ">>", "+=", "-=", "*=", "/=", ".=")
 
 
@@ -53,7 +54,7 @@ def _said(trail: Trail, remark: str) -> str:
     """Says where the term's value goes, then the remark about it."""
     term, into = code(trail.term), _destination(trail)
     if into is None:
-        opening = f"it comes from {term}"
+        opening = f"it comes from {term} in {doer(trail.term)}"
     elif into.kind == "function":
         opening = f"{doer(trail.term)} returns {term}"
     elif _arrival(trail).link == "passed":
@@ -213,13 +214,13 @@ def _quoted(trail: Trail) -> Verdict:
         return SHAPES, "part of which the error shows"
     function, arrival = definition_of(term), _arrival(trail)
     is_setting = (
-        function is None
+        (function is None and arrival.link == "assigned")
         or arrival.link == "default"
         or (arrival is not trail and term.parent and term.parent.name in ("or", "||", "??", "?:"))
     )
     if term.kind == "number" and term.parent and term.parent.kind in ("index", "operation") and not is_setting:
         return 0, ""
-    is_telling = is_setting and term.kind != "number"
+    is_telling = is_setting and term.kind != "number" and value.count(" ") < _WORDS_OF_PROSE
     return (SHAPES if is_telling else COMPUTES if is_setting else COMPUTES * 0.7) * (0.85 if symptom.quotes else 1), ""
 
 

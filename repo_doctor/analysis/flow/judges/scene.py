@@ -15,7 +15,7 @@ from repo_doctor.analysis.flow.reading import (
     parameters,
     positional,
 )
-from repo_doctor.analysis.flow.spelling import near_miss, words
+from repo_doctor.analysis.flow.spelling import near_miss, related, words
 from repo_doctor.analysis.flow.starts import Scene, recursive_calls
 from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PLAIN, SHAPES, Finding
 from repo_doctor.languages.values import Term
@@ -114,9 +114,13 @@ def _no_such_member(scene: Scene) -> Iterator[Finding]:
                 elif function and not is_constructor(function):
                     text = f"`{read.name}` is set only in {doer(late)}, which may not have run"
                     yield Finding(scene.trail(read), CAN_MAKE, text, late)
-            elif spelling := near_miss(read.name, has):
+            elif spelling := near_miss(read.name, has) or next(
+                (each for each in has if related(each, read.name)), None
+            ):
                 text = f"`{owner.name}` has {named(spelling)}, not {named(read.name)}"
-                yield Finding(scene.trail(read), PLAIN, text, read, (has[spelling],))
-                yield Finding(scene.trail(read), SHAPES, text, has[spelling], (read,))
+                # The spelling that the code uses less is likelier to be the slip.
+                is_writer = len(program.mentions(read.name)) > len(program.mentions(spelling))
+                yield Finding(scene.trail(read), SHAPES if is_writer else PLAIN, text, read, (has[spelling],))
+                yield Finding(scene.trail(read), PLAIN if is_writer else SHAPES, text, has[spelling], (read,))
             else:
                 yield Finding(scene.trail(read), SHAPES, f"`{owner.name}` has no {named(read.name)}", read, (owner,))
