@@ -28,14 +28,15 @@ def _declaration(source: Source, node: Node) -> Term:
     """`T a, b = 1, c(2)` is three assignments, the last of a construction."""
 
     def assignment(declarator: Node) -> Term:
-        if declarator.type != "init_declarator":
-            return source.term(declarator, "assign", parts=lambda: [declarator, *pick(node, "default_value")])
-        if not pick(declarator, "@argument_list"):
+        # Inside a function, what parses as the declaration of another is a construction from plain names.
+        is_local = node.parent is not None and node.parent.type == "compound_statement"
+        if pick(declarator, "@argument_list|parameters" if is_local else "@argument_list"):
+            construction = source.shaped(node, "call:type")
+            construction.unlowered = lambda: [None, *pick(declarator, "value/*|parameters/*/type")]
+            return source.term(node, "assign", parts=lambda: [*pick(declarator, "declarator"), construction])
+        if declarator.type == "init_declarator":
             return source.shaped(declarator, "assign declarator value")
-        (arguments,) = pick(declarator, "value")
-        construction = source.shaped(arguments, "call - *")
-        construction.name = source.shaped(node, "other:type").name
-        return source.term(declarator, "assign", parts=lambda: [*pick(declarator, "declarator"), construction])
+        return source.term(declarator, "assign", parts=lambda: [declarator, *pick(node, "default_value")])
 
     return source.term(node, "other", parts=lambda: [*pick(node, "type"), *map(assignment, pick(node, "declarator+"))])
 
