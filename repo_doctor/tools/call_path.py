@@ -19,22 +19,26 @@ from repo_doctor.tools.tool import Tool
 from repo_doctor.tools.workspace import Workspace
 
 _MOST_CALLEES = 12
+_MOST_CALLERS = 6
 
 
 class CallPath(Tool[bool]):
     """Follow calls from the definition `start` to `goal`: a name, or a few words that describe it.
 
-    With no goal: what `start` calls in this repository.
+    With no goal: what `start` calls in this repository. With no start: one chain of callers that ends in `goal`.
     """
 
-    start: str = Field(min_length=1, max_length=2000)
+    start: str = Field(default="", max_length=2000)
     goal: str = Field(default="", max_length=2000)
 
     def fallback(self) -> Self | None:
-        return self.model_copy(update={"goal": ""}) if self.goal else None
+        return self.model_copy(update={"goal": ""}) if self.goal and self.start else None
 
     def run(self, workspace: Workspace) -> Result[bool]:
         index, graph = workspace.index, CallGraph(workspace.index)
+        if not self.start:
+            chain = graph.way_in(definition_named(index, self.goal)[0], _MOST_CALLERS)
+            return Result(bool(chain), statements=tuple(hop_claim(index, hop) for hop in chain))
         start, _ = definition_named(index, self.start)
         if not self.goal:
             hops = {hop.callee: hop for hop in reversed(list(graph.callees(start))) if hop.callee != start}
@@ -48,15 +52,16 @@ class CallPath(Tool[bool]):
             text = f"No chain of calls was found from {writer.name(start)} to {writer.name(goals[0])}"
             caveat = "; a call through a variable, a table or an event is not followed"
             return Result(False, statements=(writer.claim("answer", text + caveat),), searched=(search,))
-        return Result(bool(way), statements=tuple(_told(index, way)) if way else (), searched=(search,))
+        return Result(
+            bool(way), statements=tuple(_told(index, way, is_named=bool(goals))) if way else (), searched=(search,)
+        )
 
 
-def _told(index: Index, way: Way) -> Iterator[Claim]:
+def _told(index: Index, way: Way, *, is_named: bool) -> Iterator[Claim]:
     writer = Writer(index)
     start, *between = [writer.holder(hop.path, hop.call.line) for hop in way]
     last = way[-1]
-    line = index.snapshot.lines(last.path)[last.call.line - 1].strip()
-    is_named = last.callee and last.callee.definition.name in line
+    line = index.snapshot.lines(last.path)[last.call.line - 1].strip().removeprefix("return ")
     goal = writer.name(last.callee) if last.callee and is_named else writer.code(line, last.path, last.call.line)
     route = f"through {listed(between)}" if between else "directly"
     yield writer.claim("answer", f"{start} {'reaches' if is_certain(way) else 'can reach'} {goal} {route}")

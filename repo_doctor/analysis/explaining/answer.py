@@ -2,30 +2,40 @@
 
 from collections.abc import Iterator, Sequence
 
+from repo_doctor.analysis.explaining import prose
+from repo_doctor.analysis.explaining.actions import Guard
 from repo_doctor.analysis.explaining.body import Body
+from repo_doctor.analysis.explaining.bridges import best_sentence
 from repo_doctor.analysis.explaining.call_graph import CallGraph, hop_claim
-from repo_doctor.analysis.explaining.concepts import Concept
-from repo_doctor.analysis.explaining.headings import purpose, telling_sentence, value_of
+from repo_doctor.analysis.explaining.concepts import Concept, share_in
+from repo_doctor.analysis.explaining.headings import summary_of, telling_sentence, value_of
 from repo_doctor.analysis.explaining.relevance import Candidate
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim
 from repo_doctor.index.index import Index, Located
-from repo_doctor.index.resolution.table import CALLABLES, VALUES
+from repo_doctor.index.resolution.table import CALLABLES
 
 _MOST_TOLD = 3
 _MOST_NAMED = 3
 _CLOSE = 0.6
+_WHOLE = 0.6
 _HOPS_IN = 3
+_ENOUGH_SAID = 240
 
 
 def answer(index: Index, ranked: Sequence[Candidate], concepts: Sequence[Concept]) -> Iterator[Claim]:
     writer, graph = Writer(index), CallGraph(index)
     best, *others = _distinct([each for each in ranked if each.score >= _CLOSE * ranked[0].score])
-    yield writer.claim("answer", f"{_name(writer, best)} fits the question best{_account(writer, best, concepts, 2)}")
+    twins = [other for other in others if _is_twin(other.located, best.located)]
+    others = [other for other in others if other not in twins]
+    fit = "fits the question best" if best.held >= _WHOLE else "comes closest, though it fits only part of the question"
+    yield writer.claim("answer", _account(writer, f"{_name(writer, best)} {fit}", best, concepts, 2))
     for other in others[: _MOST_TOLD - 1]:
-        opening = f"{_name(writer, other)}{_relation(writer, graph, other.located, best.located)}"
-        yield writer.claim("related", opening + _account(writer, other, concepts, 1))
-    if rest := others[_MOST_TOLD - 1 :][:_MOST_NAMED]:
+        opening = f"{_name(writer, other)} {_relation(writer, graph, other.located, best.located)}"
+        yield writer.claim("related", _account(writer, opening, other, concepts, 1))
+    if told := best_sentence(index, concepts):
+        yield writer.claim("docs", f"The docs say: {writer.quote(*told)}")
+    if rest := [*twins, *others[_MOST_TOLD - 1 :]][:_MOST_NAMED]:
         yield writer.claim("related", f"See also {listed(_name(writer, each) for each in rest)}")
     if best.located and best.located.definition.kind in CALLABLES:
         scores = {each.located: each.score for each in ranked}
@@ -46,7 +56,15 @@ def _overlap(one: Located | None, other: Located | None) -> bool:
     if not one or not other or one.path != other.path:
         return False
     outer, inner = sorted((one.definition, other.definition), key=lambda each: len(each.symbol))
-    return outer.kind in CALLABLES and f"{inner.symbol}.".startswith(f"{outer.symbol}.")
+    is_inside = f"{inner.symbol}.".startswith(f"{outer.symbol}.")
+    return is_inside and (outer.kind in CALLABLES or "constructor" in inner.modifiers)
+
+
+def _is_twin(one: Located | None, other: Located | None) -> bool:
+    """The sync and the async form of one method: there is no need to tell both."""
+    if not one or not other or one.definition.name != other.definition.name:
+        return False
+    return ("async" in one.definition.modifiers) != ("async" in other.definition.modifiers)
 
 
 def _name(writer: Writer, candidate: Candidate) -> str:
@@ -56,31 +74,44 @@ def _name(writer: Writer, candidate: Candidate) -> str:
 def _relation(writer: Writer, graph: CallGraph, other: Located | None, best: Located | None) -> str:
     if other and best and other.definition.kind in CALLABLES and best.definition.kind in CALLABLES:
         for caller, callee, words in ((best, other, "is called by"), (other, best, "calls")):
-            if hop := next((hop for hop in graph.callees(caller) if hop.callee == callee), None):
+            hops = (hop for hop in graph.callees(caller) if hop.callee == callee)
+            if hop := next((hop for hop in hops if hop.call.name == callee.definition.name), None):
                 writer.cite(hop.path, hop.call.line)
-                return (
-                    f" {words} `{best.definition.name}`" if hop.call.name == callee.definition.name else f" {words} it"
-                )
-    return " also bears on it"
+                return f"{words} `{best.definition.name}`"
+    return "also bears on it"
 
 
-def _account(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], most_actions: int) -> str:
-    """What it is for, and then what it does that the question asks about."""
+def _account(writer: Writer, text: str, candidate: Candidate, concepts: Sequence[Concept], most_actions: int) -> str:
+    """Goes on from `text` with what the candidate is for, and then what it does that the question asks about."""
     index, found = writer.index, candidate.located
-    sentences = []
-    if found:
-        told = telling_sentence(index, found, concepts)
-        sentences.append(f": {writer.quote(*told)}" if told else value_of(writer, found) + purpose(writer, found))
-    if found and found.definition.kind in CALLABLES:
-        body = Body(index, found)
-        actions = body.bearing_on(concepts, most_actions)
-        sentences += [body.told(action, writer, with_callee=False) for action in actions]
-    elif not found or (found.definition.kind not in VALUES and candidate.line > found.definition.line):
-        line = index.snapshot.lines(candidate.unit.path)[candidate.line - 1].strip()
-        sentences += [""] * (not found) + [f"it has {writer.code(line, candidate.unit.path, candidate.line)}"] * bool(
-            line
-        )
-    text, *later = sentences or [""]
-    for sentence in later:
+    told = found and (
+        (not candidate.sets_value and telling_sentence(index, found, concepts)) or summary_of(index, found)
+    )
+    if told:
+        text += f": {writer.quote(*told)}"
+    deeds = _deeds(writer, candidate, concepts, most_actions, is_documented=bool(told))
+    while len(text) < _ENOUGH_SAID and (sentence := next(deeds, "")):
         text += f"{'' if text.endswith(('.”', '…”')) else '.'} {sentence[0].upper()}{sentence[1:]}"
     return text
+
+
+def _deeds(
+    writer: Writer, candidate: Candidate, concepts: Sequence[Concept], most: int, *, is_documented: bool
+) -> Iterator[str]:
+    found, path, line = candidate.located, candidate.unit.path, candidate.line
+    text = writer.index.snapshot.lines(path)[line - 1].strip()
+    if found and found.definition.kind in CALLABLES and not candidate.sets_value:
+        body = Body(writer.index, found)
+        # Every line of a function is about its own name, so the question's other words tell more.
+        rest = [
+            each._replace(weight=each.weight * (1 - 0.6 * share_in([each], found.definition.symbol)))
+            for each in concepts
+        ]
+        entered: list[Guard] = []
+        for action in body.bearing_on(rest, most) or body.main_actions(0 if is_documented else 1):
+            yield body.told(action, writer, known=entered, with_callee=not is_documented)
+            entered += [guard for guard in action.guards if guard.kind in ("each", "while", "inside")]
+    elif found and line == found.definition.line and (value := value_of(writer, found)):
+        yield f"it is {value.removeprefix(', ')}"
+    elif text and (candidate.sets_value or not found or (line > found.definition.line and not prose.is_comment(text))):
+        yield f"it has {writer.code(text.removesuffix(','), path, line)}"

@@ -27,9 +27,12 @@ class Body:
         self._actions = index.service(Bodies).actions(found)
         self._salience = Salience(index, found, self._actions)
 
+    def main_actions(self, most: int) -> list[Action]:
+        return self._salience.main_actions(most)
+
     def steps(self) -> Iterator[Claim]:
         """The few actions that say the most, in the order in which they are written."""
-        chosen = self._salience.main_actions(5 if len(self._actions) > _LONG_BODY else 4)
+        chosen = self.main_actions(5 if len(self._actions) > _LONG_BODY else 4)
         entered: set[Guard] = set()
         for number, action in enumerate(chosen):
             words = self.told(action, self._writer, known=entered)
@@ -77,11 +80,11 @@ class Body:
             own = re.split(r"[{:]\n", action.term.text)[0][:300]
             guards = " ".join(guard.heading for guard in action.guards[-2:] if guard.kind != "inside")
             whole = share_in(concepts, f"{own} {guards} {comment.text if comment else ''}")
-            return whole and whole + 0.3 * share_in(concepts, own)
+            return whole and (whole + share_in(concepts, own)) / 2
 
         shares = {action: held for action in self._actions if (held := share(action))}
         for action in sorted(shares, key=shares.__getitem__)[-8:]:
-            shares[action] += 0.2 if action.term.kind == "raise" else 0.04 * min(self._salience.worth(action), 6)
+            shares[action] += 0.3 if action.term.kind == "raise" else 0.06 * min(self._salience.worth(action), 6)
         best = sorted(shares, key=lambda action: -shares[action])[:most]
         return sorted((each for each in best if shares[each] >= 0.7 * shares[best[0]]), key=lambda each: each.line)
 

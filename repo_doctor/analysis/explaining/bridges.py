@@ -4,25 +4,28 @@ import heapq
 import re
 from collections.abc import Iterator, Sequence
 
+from repo_doctor.analysis.explaining import prose
 from repo_doctor.analysis.explaining.concepts import Concept, share_in
 from repo_doctor.index.index import Index
 from repo_doctor.index.ranking.corpus import Corpus
-from repo_doctor.index.ranking.scoring import FIELD_WEIGHTS, bm25, occurrences
+from repo_doctor.index.ranking.scoring import bm25, occurrences
 from repo_doctor.index.ranking.search import TermIndex
 from repo_doctor.index.ranking.shelves import Shelf
+from repo_doctor.index.ranking.terms import terms
 
 _MOST_PASSAGES = 4
 _LEAST_SHARE = 0.5
+_LEAST_QUOTED = 0.85
 _MOST_NAMES = 12
+_STANDS_ALONE = re.compile(r"(?!Th[ie]se? |It |.* this\b)[A-Z]\S*(?: \S+){5,}\.")
+_HISTORY = re.compile(r"change|history|release|news|upgrad|contribut", re.IGNORECASE)
 
 
 def bridged_names(index: Index, concepts: Sequence[Concept], shelf: Shelf) -> dict[str, float]:
     """Names of code, each with the share of the question that a paragraph or a test which uses it holds."""
-    corpus = index.service(TermIndex).corpus(shelf)
-    query = {term: likeness * concept.weight for concept in concepts for term, likeness in concept.forms.items()}
-    scores = bm25(query, occurrences(corpus, query, FIELD_WEIGHTS), corpus.lengths)
+    corpus, numbers = _best_passages(index, concepts, shelf)
     names: dict[str, float] = {}
-    for number in heapq.nlargest(_MOST_PASSAGES, range(len(scores)), key=scores.__getitem__):
+    for number in numbers:
         for words, named in (_tests if shelf == "tests" else _paragraphs)(index, corpus, number):
             if len(named) <= _MOST_NAMES and (share := share_in(concepts, words)) >= _LEAST_SHARE:
                 names |= {name: share for name in named if share > names.get(name, 0)}
@@ -49,3 +52,31 @@ def _tests(index: Index, corpus: Corpus, number: int) -> Iterator[tuple[str, set
     starts = [call.line for call in calls if call.name in ("it", "test") and not call.receiver][:200]
     for start, end in zip(starts, [*starts[1:], last + 1], strict=False):
         yield lines[start - 1][:200], {call.name for call in calls if start < call.line < end}
+
+
+def best_sentence(index: Index, concepts: Sequence[Concept]) -> prose.Sentence | None:
+    """The sentence of the docs that, with the title of its section, holds nearly all of the question."""
+    corpus, numbers = _best_passages(index, concepts, "docs")
+    best: tuple[float, prose.Sentence | None] = (_LEAST_QUOTED, None)
+    for number in numbers:
+        path, (first, last) = corpus.path(number), corpus.span(number)
+        lines = index.snapshot.lines(path)
+        for place, told in enumerate(prose.sentences(lines, path, (first, last)) if not _HISTORY.search(path) else ()):
+            is_prose = _STANDS_ALONE.fullmatch(told.text) and lines[told.start_line - 1][:3].strip()
+            fit = (share_in(concepts, f"{lines[first - 1]} {told.text}") + share_in(concepts, told.text)) / 2
+            fit += 0.3 * _titled(concepts, lines[first - 1]) - 0.015 * place
+            if is_prose and fit > best[0]:
+                best = fit, told
+    return best[1]
+
+
+def _titled(concepts: Sequence[Concept], title: str) -> float:
+    """Highest for a title that is the question and no more."""
+    return share_in(concepts, title) * min(1, len(concepts) / max(len(terms(title)), 1))
+
+
+def _best_passages(index: Index, concepts: Sequence[Concept], shelf: Shelf) -> tuple[Corpus, list[int]]:
+    corpus = index.service(TermIndex).corpus(shelf)
+    query = {term: likeness * concept.weight for concept in concepts for term, likeness in concept.forms.items()}
+    scores = bm25(query, occurrences(corpus, query), corpus.lengths)
+    return corpus, heapq.nlargest(_MOST_PASSAGES, range(len(scores)), key=scores.__getitem__)

@@ -71,7 +71,7 @@ class CallGraph:
                     best = fit, (*way, Hop(reached.path, call, self._resolver.callee(reached.path, call).definition))
         return best[1]
 
-    def way_in(self, found: Located, most_hops: int, prefer: Callable[[Located], float]) -> Way:
+    def way_in(self, found: Located, most_hops: int, prefer: Callable[[Located], float] = lambda _: 0) -> Way:
         """From a caller of a caller down to it, by certain calls in the project's own source."""
         way: list[Hop] = []
         seen = {found.definition}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from repo_doctor.analysis.explaining.headings import cite_heading, purpose, signature
 from repo_doctor.analysis.explaining.writer import Writer, listed
@@ -9,11 +10,12 @@ from repo_doctor.core.claims import Claim
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import Resolver
-from repo_doctor.index.resolution.table import VALUES
+from repo_doctor.index.resolution.table import CALLABLES, VALUES
+from repo_doctor.languages.imports import nearness
 
 _MOST_TOLD = 3
 _MOST_NAMED = 5
-_HEIR_FILES = 15
+_HEIR_FILES = 30
 
 
 def of_class(writer: Writer, found: Located) -> Iterator[Claim]:
@@ -27,15 +29,27 @@ def of_class(writer: Writer, found: Located) -> Iterator[Claim]:
         yield writer.claim("signature", f"Its constructor {takes}")
     else:
         yield from _named(writer, "It holds", [each for each in members if each.definition.kind in VALUES])
-    methods = [each for each in members if each.definition.kind in ("method", "function") and each != maker]
-    methods = _by_importance(writer.index, methods)
+    methods = main_methods(writer.index, found)
     told = [each for each in methods[: 2 * _MOST_TOLD] if each.definition.doc][:_MOST_TOLD]
     for method in told:
         yield writer.claim("member", f"It offers {writer.name(method)}{purpose(writer, method)}")
     others = [each for each in methods if each not in told]
     yield from _named(writer, "It also offers" if told else "It offers", others)
-    heirs = writer.index.service(Resolver).subclasses(found, _HEIR_FILES)
-    yield from _named(writer, "It is extended by", [each for each in heirs if role_of(each.path) != "test"])
+    heirs = list(islice(_heirs(writer.index, found), _MOST_NAMED + 1))
+    if names := listed(map(writer.name, heirs[:_MOST_NAMED])):
+        yield writer.claim("member", f"It is extended by {names}{', among others' * (len(heirs) > _MOST_NAMED)}")
+
+
+def _heirs(index: Index, base: Located) -> Iterator[Located]:
+    """Direct subclasses outside the tests, nearest first."""
+    name = base.definition.name
+    paths = [path for path in index.files_mentioning(name) if role_of(path) != "test"]
+    for path in sorted(paths, key=lambda path: -nearness(path, base.path))[:_HEIR_FILES]:
+        outline = index.outline(path)
+        for each in outline.definitions if outline else ():
+            is_likely = any(written.rpartition(".")[2] == name for written in each.bases)
+            if is_likely and base in index.service(Resolver).bases(Located(path, each)):
+                yield Located(path, each)
 
 
 def implementations(writer: Writer, method: Located) -> Iterator[Claim]:
@@ -62,9 +76,11 @@ def _members(index: Index, of: Located) -> list[Located]:
     return [Located(of.path, each) for each in own.values()]
 
 
-def _by_importance(index: Index, methods: list[Located]) -> list[Located]:
+def main_methods(index: Index, of: Located) -> list[Located]:
     """Public ones first: those that do much, or that the others lean on."""
-    outline = index.outline(methods[0].path) if methods else None
+    methods = [each for each in _members(index, of) if each.definition.kind in CALLABLES]
+    methods = [each for each in methods if "constructor" not in each.definition.modifiers]
+    outline = index.outline(of.path)
     calls = Counter(call.name for call in (outline.calls if outline else ()) if "." not in call.receiver)
 
     def importance(method: Located) -> tuple[bool, float]:

@@ -114,6 +114,7 @@ def _english(question: str) -> Iterator[Concept]:
             term for pair in pairs if own[pair] and own[pair + 1] for term in _compounds(*lower[pair : pair + 2])
         )
         forms = dict.fromkeys(compounds, 1.0) | (_forms(word, own[at]) if own[at] else {})
+        forms = dict.fromkeys(_initials(lower, own, at), 1.0) | forms if own[at] else forms
         if phrase is not None and (own[at] or (at == phrase and not own[at + 1])):
             # Each word of a phrase is matched by itself, or by what code calls the whole phrase.
             weight = _IN_A_PHRASE * (1 if own[phrase] and own[phrase + 1] else 2)
@@ -141,6 +142,14 @@ def _compounds(first: str, second: str) -> Iterator[str]:
     """Code runs words together and shortens them: "root directory" is `rootdir`."""
     spellings = ([word, *filter(word.startswith, _thesaurus().get(stem(word), ()))] for word in (first, second))
     return (stem(head + tail) for head, tail in product(*spellings))
+
+
+def _initials(words: Sequence[str], own: Sequence[Collection[str]], at: int) -> Iterator[str]:
+    """Of each run of three words that holds the one `at`: "full text search" is `fts`."""
+    for first in range(max(at - 2, 0), min(at, len(words) - 3) + 1):
+        initials = "".join(word[0] for word in words[first : first + 3])
+        if all(own[first : first + 3]) and not re.search("[aeiou]", initials[1:]):  # With a vowel it may be any word.
+            yield initials
 
 
 def _status(word: str) -> dict[str, int]:

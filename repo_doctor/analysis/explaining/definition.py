@@ -10,6 +10,7 @@ from repo_doctor.analysis.explaining.headings import kind_of, purpose, signature
 from repo_doctor.analysis.explaining.writer import Writer
 from repo_doctor.core.claims import Claim, Fact
 from repo_doctor.index.index import Index, Located
+from repo_doctor.index.resolution import Resolver
 from repo_doctor.index.resolution.table import CALLABLES, VALUES
 
 
@@ -17,6 +18,9 @@ def describe(index: Index, found: Located, concepts: Sequence[Concept], line: in
     """Its purpose; what bears on `line` or on a question's `concepts`; then the rest, in reading order."""
     writer, definition = Writer(index), found.definition
     opening = f"{writer.name(found)} is {kind_of(index, found)}{value_of(writer, found)}"
+    overridden = index.service(Resolver).overridden(found) if definition.kind == "method" else ()
+    if overridden and "constructor" not in definition.modifiers:
+        opening += f" (it overrides {writer.name(overridden[0])})"
     told = purpose(writer, found)
     takes = "" if told or definition.kind not in CALLABLES else signature(writer, found)
     fact = Fact("assigns" if definition.kind in VALUES else "defines", definition.name)

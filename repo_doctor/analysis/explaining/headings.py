@@ -29,15 +29,18 @@ def kind_of(index: Index, found: Located) -> str:
     return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
 
 
+def summary_of(index: Index, found: Located) -> prose.Sentence | None:
+    """Its own, or that of the method that it overrides."""
+    if own := prose.summary(prose.documentation(index, found)):
+        return own
+    bases = index.service(Resolver).overridden(found) if found.definition.kind == "method" else ()
+    return next(filter(None, (prose.summary(prose.documentation(index, base)) for base in bases)), None)
+
+
 def purpose(writer: Writer, found: Located) -> str:
-    """A colon and its summary, or that of the method that it overrides; "" when neither has one."""
-    index = writer.index
-    if told := prose.summary(prose.documentation(index, found)):
-        return f": {writer.quote(*told)}"
-    for base in index.service(Resolver).overridden(found) if found.definition.kind == "method" else ():
-        if told := prose.summary(prose.documentation(index, base)):
-            return f" (it overrides {writer.name(base)}): {writer.quote(*told)}"
-    return ""
+    """A colon and its summary, or ""."""
+    told = summary_of(writer.index, found)
+    return f": {writer.quote(*told)}" if told else ""
 
 
 def telling_sentence(index: Index, found: Located, concepts: Sequence[Concept]) -> prose.Sentence | None:

@@ -48,7 +48,14 @@ def look_up(index: Index, name: str) -> Meant:
     if not parts or "/" in name or (place and place[2]):
         return Meant(name)
     found = _defined(index, parts)
-    modules = () if any(map(_is_prominent, found)) else _modules(index, parts)
+    is_a_word = name.isalpha() and name.islower()
+    if is_a_word and not any(map(_is_prominent, found)):  # "facet" is how a sentence writes `Facet`.
+        classes = index.definitions(name.capitalize())
+        found = [each for each in classes if _is_prominent(each)] or found
+    is_settled = any(map(_is_prominent, found)) or (
+        "_" in name and any(role_of(each.path) == "source" for each in found)
+    )
+    modules = () if is_settled else _modules(index, parts)
     return Meant(name, paths=modules) if modules else _ranked(index, name, found)
 
 

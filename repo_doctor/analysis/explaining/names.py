@@ -1,5 +1,6 @@
 """What can be said of a name itself: where it is defined; or where else it occurs, and what it resembles."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
@@ -45,8 +46,12 @@ def undefined_uses(index: Index, name: str, most_files: int) -> Iterator[Claim]:
         for line, dotted, _ in mentions(index, path, parts[-1], in_strings=True):
             if len(parts) == 1 or dotted.split(".")[-2:] == parts[-2:]:
                 first.setdefault((path, index.enclosing(path, line)), (path, line))
-    for path, line in list(first.values())[:_MOST_NAMED]:
-        text = index.snapshot.lines(path)[line - 1].strip()
+    gives_value = re.compile(rf"""{re.escape(name)}["']?(?:,$|\s*[=:,]\s*[\d"'\[{{TFN])""").search
+    texts = {place: index.snapshot.lines(place[0])[place[1] - 1].strip() for place in first.values()}
+    for path, line in sorted(texts, key=lambda place: not gives_value(texts[place]))[:_MOST_NAMED]:
+        text = texts[path, line]
+        if text.endswith(","):  # What follows a key on a line of its own is its value.
+            text = "\n".join(index.snapshot.lines(path)[line - 1 : line + 2 * (" " not in text)]).strip().rstrip(",")
         yield writer.claim("mention", f"{writer.holder(path, line)} has {writer.code(text, path, line)}")
 
 

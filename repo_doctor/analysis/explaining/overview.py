@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname
 
 from repo_doctor.analysis.explaining import prose
+from repo_doctor.analysis.explaining.classes import main_methods
 from repo_doctor.analysis.explaining.entry_points import front_door, starts
 from repo_doctor.analysis.explaining.headings import kind_of, purpose, value_of
 from repo_doctor.analysis.explaining.structure import Structure, first_line
@@ -36,7 +37,7 @@ def of_file(index: Index, path: str, line: int | None) -> Iterator[Claim]:
         yield writer.claim(
             "purpose", f"{size}{opening or ', and begins ' + writer.code(lines[first - 1], path, first)}"
         )
-        titled = [each for each in sections(lines, headed=path.endswith(_PROSE)) if each.name]
+        titled = [each for each in sections(lines, headed=path.endswith(_PROSE)) if each.name[:1] not in "."]
         titles = {each.name.strip("#= "): each.start_line for each in reversed(titled)}
         shown = sorted(titles, key=titles.__getitem__)[:_MOST_NAMED]
         if quoted := [writer.quote(title, path, titles[title], titles[title]) for title in shown]:
@@ -102,11 +103,19 @@ def _own_words(index: Index, path: str) -> prose.Sentence | None:
     return next((each for each in long_enough if not lines[each.start_line - 1].startswith("#")), None)
 
 
+def _extent(writer: Writer, found: Located) -> str:
+    """For want of documentation: its size, and a class's main methods."""
+    size = f" of {counted(found.definition.end_line - found.definition.line + 1, 'line')}"
+    methods = main_methods(writer.index, found)[:3] if found.definition.kind == "class" else []
+    for method in methods:
+        writer.name(method)
+    return f"{size}, with {listed(f'`{each.definition.name}`' for each in methods)}" if methods else size
+
+
 def _main(writer: Writer, main: Sequence[Located]) -> Iterator[Claim]:
     for found in main[:_MOST_TOLD]:
         opening = f"{writer.name(found)} is {kind_of(writer.index, found)}"
-        size = f" of {counted(found.definition.end_line - found.definition.line + 1, 'line')}"
-        text = opening + (purpose(writer, found) or value_of(writer, found) or size)
+        text = opening + (purpose(writer, found) or value_of(writer, found) or _extent(writer, found))
         yield writer.claim("definition", text, Fact("defines", found.definition.name))
     if rest := main[_MOST_TOLD:]:
         names = listed(map(writer.name, rest[:_MOST_NAMED]), len(rest) - _MOST_NAMED)

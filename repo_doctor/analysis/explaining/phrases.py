@@ -10,7 +10,6 @@ from repo_doctor.index.index import Index
 from repo_doctor.languages.values import Term
 
 _MOST_GUARDS = 2
-_SHORT_CALL = 76
 
 
 def phrase(writer: Writer, action: Action) -> str:
@@ -47,11 +46,7 @@ def remark(index: Index, action: Action) -> prose.Sentence | None:
 
 
 def code(writer: Writer, term: Term) -> str:
-    text = term.text
-    if term.kind == "call" and len(" ".join(text.split())) > _SHORT_CALL and term.rest:
-        head = text.encode()[: term.second.start - term.start].decode(errors="ignore").rstrip()
-        text = f"{head}…)" if head.endswith("(") and len(head) < _SHORT_CALL else text
-    return writer.code(text, term.source.path, term.lines.start)
+    return writer.code(term.text, term.source.path, term.lines.start)
 
 
 def _deed(writer: Writer, term: Term) -> str:
@@ -65,7 +60,7 @@ def _deed(writer: Writer, term: Term) -> str:
     if term.kind == "raise" and not term.name:
         writer.cite(term.source.path, term.lines.start)
         verb = "throws" if term.text.startswith("throw") else "raises"
-        return f"{verb} {writer.code(value.text, term.source.path, value.lines.start)}" if value else f"{verb} it again"
+        return f"{verb} {code(writer, value)}" if value else f"{verb} it again"
     if term.kind == "assign" and term.name in ("", "=", ":=", "with") and value and term.second:
         target = code(writer, value)
         return (

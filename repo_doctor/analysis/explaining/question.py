@@ -7,7 +7,7 @@ from repo_doctor.analysis.explaining.concepts import concepts_of
 from repo_doctor.core.words import word_set
 from repo_doctor.index.ranking.terms import stem
 
-Intent = Literal["describe", "callers", "impact", "path", "callees", "raises", "tests", "history", "tour"]
+Intent = Literal["describe", "callers", "impact", "path", "way_in", "callees", "raises", "tests", "history", "tour"]
 
 _LONGEST = 2000
 _MOST_NAMES = 6
@@ -20,7 +20,7 @@ _NAME = (
 )
 _CODE_SHAPE = r"_|[.#:>][\w#]|\(\)|^[a-z]{2,}[A-Z][a-z]"
 _KIND = "(?:function|method|class|module|file|folder|directory|package|struct|interface|constant|property|decorator)"
-_X = rf"(?:the )?(?:{_KIND} )?([\w$]+)(?: {_KIND})?"
+_X = rf"(?:the |an? )?(?:{_KIND} )?([\w$]+)(?: {_KIND})?"
 _SLOTS = (
     rf"^(?:explain |describe |what(?:'s| is) (?:in )?|tell me about |where is |overview of )?{_X}"
     r"(?: for| defined| used| called| tested)?\W*$",
@@ -44,6 +44,10 @@ _INTENTS: dict[Intent, str] = {
         r"[改删].*(?:影响|会坏)"
     ),
     "tests": r"\b(?:which|what|any) tests?\b|\btests? (?:for|of|cover)|\btested\b|哪些测试",
+    "way_in": (
+        r"\bhow\b.* (?:(?:gets?|is) (?:called|invoked|reached|triggered)|(?:reach|get to|end up (?:in|at)) \S+)\W*$|"
+        r"\bhow is \S+ (?:called|invoked|reached|triggered)\b|(?:怎么|如何)被(?:调用|触发)"
+    ),
     "callees": r"\bwhat (?:\w+ )?does \S+ (?:call|invoke)\W*$|\bcall (?:tree|graph)\b|调用了(?:哪些|什么)",
     "callers": (
         r"\b(?:who|what|which \w+|where do (?:we|you|they)|anything|anyone)(?: else| still)? "
@@ -67,7 +71,7 @@ _NO_NAMES = word_set("e.g i.e etc vs a.k.a and/or i/o it this that the a an my o
 _ASKED_OF_A_NAME = frozenset(map(stem, word_set("""
     affected break callers change cover create delete depends difference differ error exception fail graph impact import
     instantiate invoke last modify purpose raise read reference remove rename return safe signature site summarize test
-    throw touch tree usage wrote overview 区别 影响 修改 删除 测试 异常 抛出 返回
+    throw touch tree reach trigger usage wrote overview 区别 影响 修改 删除 测试 异常 抛出 返回
 """)))  # fmt: skip
 
 

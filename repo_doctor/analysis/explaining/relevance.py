@@ -10,6 +10,7 @@ from typing import NamedTuple
 from repo_doctor.analysis.explaining import prose
 from repo_doctor.analysis.explaining.bridges import bridged_names
 from repo_doctor.analysis.explaining.concepts import Concept, share_in
+from repo_doctor.analysis.explaining.defaults import line_setting, setting_asked_for
 from repo_doctor.analysis.explaining.word_scores import WordScores
 from repo_doctor.core.outline import Definition
 from repo_doctor.core.roles import role_of
@@ -33,6 +34,7 @@ _IN_THE_SUMMARY = 0.3
 _IN_THE_NAME = 0.3
 _OF_THE_NAME = 0.15
 _BRIDGED = 0.25
+_GIVES_THE_DEFAULT = 1.0
 _FOR_TESTING = re.compile(r"(?:^|[/_.-])(?:test(?:ing|utils?|cases)?|mocks?|fakes?)[/_.-]")
 _AN_ERROR = re.compile(r"(?:Error|Exception|Warning)$")
 
@@ -44,6 +46,8 @@ class Candidate(NamedTuple):
     """The share of the question that it holds."""
     line: int
     """The line of its code that holds the most."""
+    sets_value: bool = False
+    """That line gives the default that the question asks for."""
 
     @property
     def located(self) -> Located | None:
@@ -56,6 +60,7 @@ class Relevance:
         self.words = WordScores(index, concepts)
         self._concepts = self.words.concepts
         self._corpus = self.words.corpus
+        self._setting = setting_asked_for(concepts)
         self._is_about_tests = any("test" in concept.forms or "mock" in concept.forms for concept in concepts)
 
     def best(self, under: str = "") -> list[Candidate]:
@@ -102,6 +107,10 @@ class Relevance:
             worth += _IN_THE_SUMMARY * share_in(concepts, f"{symbol} {told.text if told else ''}")
             worth += _IN_THE_NAME * share_in(concepts, symbol) + _OF_THE_NAME * self._name_explained(definition.name)
         line = max((at for at in shares if not first <= at <= last), key=shares.__getitem__, default=unit.start_line)
+        code = {at: lines[at - 1] for at in shares if shares[at] and not first <= at <= last} if self._setting else {}
+        sureness, giving = line_setting(self._setting, code)
+        if sureness and role_of(unit.path) == "source":
+            return Candidate(unit, worth * self._standing(unit) + _GIVES_THE_DEFAULT * sureness, 1, giving, True)
         return Candidate(unit, worth * self._standing(unit), held, line)
 
     def _name_explained(self, name: str) -> float:
@@ -120,12 +129,12 @@ class Relevance:
         if not definition or "declaration" in definition.modifiers or definition.kind in ("interface", "type"):
             return 0.65 * role
         if self._is_an_error(path, definition):
-            return 0.75 * role
+            return 0.68 * role
         if definition.kind not in CALLABLES:
             return (0.85 if definition.kind in VALUES else 0.8) * role
         doc = definition.doc[1] - definition.doc[0] + 1 if definition.doc and definition.doc[0] > definition.line else 0
         size = max(definition.end_line - definition.line - doc - len(definition.parameters) // 2, 1)
-        return role * (1 + 0.07 * min(log(size) - 3, 0.3)) * (0.9 if "constructor" in definition.modifiers else 1)
+        return role * (1 + 0.07 * min(log(size) - 3, 0.3)) * (0.85 if _is_boilerplate(definition) else 1)
 
     def _is_an_error(self, path: str, definition: Definition) -> bool:
         outline = self._index.outline(path)
@@ -160,3 +169,7 @@ class Relevance:
             return set()
         calls = (call.name for call in outline.calls if unit.start_line <= call.line <= unit.end_line)
         return set(calls) - {definition.name}
+
+
+def _is_boilerplate(definition: Definition) -> bool:
+    return "constructor" in definition.modifiers or definition.name in ("__repr__", "__str__", "toString", "String")

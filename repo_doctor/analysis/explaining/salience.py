@@ -10,6 +10,7 @@ from repo_doctor.analysis.explaining.actions import Action
 from repo_doctor.analysis.explaining.phrases import is_result, remark
 from repo_doctor.core.outline import Call
 from repo_doctor.index.index import Index, Located
+from repo_doctor.index.ranking.terms import terms
 from repo_doctor.index.resolution import Resolver
 
 _PASSES_ON_AN_ERROR = re.compile(r"\w*[eE]rr\w* != nil")
@@ -54,6 +55,7 @@ class Salience:
             is_member = "." in call.receiver or call.receiver in self._locals
             size = callee.definition.end_line - callee.definition.line if callee else 0
             worth += 1 + (1.5 + min(size, 40) / 20 if callee else is_member)
+            worth += 1.5 * (not terms(call.name).keys().isdisjoint(terms(self._found.definition.name)))
             worth += min(len(self._parameters.intersection(prose.WORD.findall(term.text[:300]))), 2) / 2
         if term.kind == "assign" and term.first.kind in ("name", "list"):
             names = prose.WORD.findall(term.first.text)

@@ -21,8 +21,8 @@ from repo_doctor.languages.imports import nearness
 
 _MOST_NAMED = 6
 _MOST_TESTS = 2
-_TEST_FILES = 3
-_MOST_IN_A_FILE = 40
+_TEST_FILES = 2
+_MOST_IN_A_FILE = 20
 _RARE = 3
 _TEST_TITLE = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)?[( ]\s*(['"`])(.+?)\1""")
 
@@ -63,9 +63,11 @@ class Uses:
             groups.setdefault(verb if use.certain else f"probably {verb}", []).append(writer.holder(use.path, use.line))
         ways = "; ".join(f"{verb} in {listed(names)}" for verb, names in groups.items())
         if len(users) > _MOST_NAMED:
-            ways += f", among {'at least ' * unread}{len(users)} places"
+            ways += f" ({'at least ' * unread}{len(users)} places in all)"
         elif unread:
             ways += f", going by the {self._most_files} nearest files"
+        if all(role_of(use.path) == "example" for use in users):
+            ways += ", all of them examples" if len(users) > 1 else ", an example"
         first = (site for site in self._callers.sites if (site.path, site.call.line) == users[0][:2])
         facts = [Fact("calls", site.call.name) for site in first][:1]
         return writer.claim("callers", f"{writer.name(self._target)} is {ways}", *facts)
@@ -92,8 +94,8 @@ class Uses:
         uses = [use for each in files[:_TEST_FILES] for use in self._mentions(each)]
         tests: dict[tuple[str, int], Use] = {}
         for use in [use for use in uses if use.certain] or uses:
-            if title := self._test_around(use):
-                tests.setdefault(title, use)
+            if test := self._test_around(use):
+                tests.setdefault(test, use)
         own = terms(definition.name).keys()
         best = sorted(tests, key=lambda title: ("test" not in title[0].lower(), not own & terms(title[0]).keys()))
         names = []

@@ -11,13 +11,14 @@ from repo_doctor.index.ranking.scoring import by_file, occurrences, rarity
 from repo_doctor.index.ranking.search import TermIndex
 from repo_doctor.index.ranking.segments import Field
 
-_FIELDS: Mapping[Field, float] = {"name": 4.0, "doc": 1.0, "body": 1.0}
+_FIELDS: Mapping[Field, float] = {"name": 4.0, "doc": 1.5, "body": 1.0}
 _SATURATION = 1.0
 _LENGTH_EFFECT = 0.75
 _IN_THE_PATH = 0.35
 """What a word is worth when only the path of the file has it."""
 _IN_THE_OWNER = 0.5
-_FLATTENING = 1.0
+_FLATTENING = 2.0
+"""Added to each rarity: in a question of a few words, a common one matters too."""
 _FOREIGN = 0.6
 _ASIDE = 0.45
 _RAREST = 200

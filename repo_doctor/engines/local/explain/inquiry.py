@@ -66,7 +66,7 @@ class Inquiry:
         uses = part(f"Look for {name.text} in the code", Symbols(names=(name.text,), find="references"))
         symbol = next(iter(self._data(uses) or ()), None)
         is_mentioned = bool(symbol and symbol.is_mentioned)
-        wants_uses = is_mentioned and name.is_strict and self._question.intent != "describe"
+        wants_uses = is_mentioned and name.is_strict and self._question.is_only_about(name)
         yield uses if wants_uses else uses.only()
         if symbol and symbol.nearest:
             yield from self._settle(misspelling(name, symbol.nearest))
@@ -90,15 +90,21 @@ class Inquiry:
         under = found[place].paths[0] if place else ""
         subjects = sorted(filter(self._is_a_subject, defined), key=lambda name: not name.is_strict)
         words = question.without(*subjects, *filter(None, [place]))
-        if question.intent == "path" and defined and defined[0].start < question.goal_at:
-            yield from self._path(defined)
+        starts = [name for name in defined if name.start < question.goal_at and self._can_start(name)]
+        goals = [name for name in defined if name.start >= question.goal_at > 0]
+        if starts:
+            yield from self._path(found[starts[0]], next(iter(goals), None))
+        elif goals and goals[0] in subjects:
+            yield from parts.of_definition(found[goals[0]].definitions[0], "way_in", "", None)
         elif len(subjects) > 1 and question.intent == "describe":
             for name in subjects[:3]:
                 read = parts.reading(self._chosen(name, under, words), words)
-                yield read.only("purpose", "detail", "signature", "bases")
+                yield read.only("purpose", "detail", "bases", "step")
         elif subjects:
             chosen, meant = self._chosen(subjects[0], under, words), found[subjects[0]]
             about = "" if question.is_only_about(*subjects, *filter(None, [place])) else words
+            if subjects[0].text.islower() and not subjects[0].is_strict and chosen.definition.kind == "class":
+                yield parts.of_topic(subjects[0].text).only("docs")  # Asked as a word, it is an idea too.
             yield from parts.of_definition(chosen, question.intent, about, meant.line)
             yield from namesakes if chosen == meant.definitions[0] and not under else ()
         elif place and question.is_only_about(place):
@@ -125,10 +131,14 @@ class Inquiry:
         likely = [each for each in definitions if each.path.startswith(under)] or definitions
         return max(likely[:20], key=lambda each: share_in(concepts, each.definition.symbol))
 
-    def _path(self, defined: list[Name]) -> Iterator[Part]:
-        question, start = self._question, self._found[defined[0]]
-        words = question.without(start=question.goal_at)
-        goal = next((name for name in defined if name.start >= question.goal_at), None)
+    def _can_start(self, name: Name) -> bool:
+        """In "how does a request reach X?", the request is no definition to follow calls from."""
+        found = self._found[name].definitions[0].definition
+        is_a_thing = re.search(r"\b(?:an?|each|every|my) $", self._question.text[: name.start])
+        return name.is_strict or (found.name == name.text and not is_a_thing)
+
+    def _path(self, start: Meant, goal: Name | None) -> Iterator[Part]:
+        words = self._question.without(start=self._question.goal_at)
         if goal and not goal.is_strict and len(concepts_of(words)) > 1:
             goal = None
         ways = [

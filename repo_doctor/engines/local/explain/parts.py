@@ -11,7 +11,9 @@ from repo_doctor.tools.history import History
 from repo_doctor.tools.symbols import Symbols
 from repo_doctor.tools.tool import Tool
 
-_ALL_USERS = 150
+_ALL_USERS = 100
+_TOO_LONG_FOR_HISTORY = 400
+"""The last commit to touch so many lines says little about them, and takes long to find."""
 
 
 class Part(NamedTuple):
@@ -46,18 +48,25 @@ def of_definition(found: Located, intent: Intent, about: str, line: int | None) 
         users = part(using, Symbols(names=(address(found),), find="references", files=_ALL_USERS))
         yield from (users.only("tests"), users.only("callers")) if intent == "tests" else (users,)
         yield read.only("purpose", "signature") if intent == "impact" else read.only("purpose")
+    elif intent == "way_in":
+        users = part(using, Symbols(names=(address(found),), find="references", files=_ALL_USERS))
+        yield from (users.only("callers"), following(None, address(found)), users.only("caller"), read.only("purpose"))
     elif intent == "callees":
         yield from (read.only("purpose"), following(found, ""))
     else:
         lines = History(path=path, start_line=line or definition.start_line, end_line=line or definition.end_line)
         history = part("Find the commit that last changed it", lines)
         yield history if intent == "history" else read.only("raises" if intent == "raises" else "line")
-        yield from (read, part(using, Symbols(names=(address(found),), find="callers")), history)
+        yield from (read, part(using, Symbols(names=(address(found),), find="callers")))
+        if line or definition.end_line - definition.line < _TOO_LONG_FOR_HISTORY:
+            yield history
 
 
-def following(start: Located, goal: str) -> Part:
+def following(start: Located | None, goal: str) -> Part:
     from repo_doctor.tools.call_path import CallPath
 
+    if not start:
+        return part("Follow the calls that lead to it", CallPath(goal=goal))
     return part(f"Follow the calls from {start.definition.symbol}", CallPath(start=address(start), goal=goal))
 
 
