@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from repo_doctor.analysis.breakage.causes import Cause, successor
+from repo_doctor.analysis.breakage.causes import Cause
 from repo_doctor.analysis.breakage.comparison import Comparison, compare
 from repo_doctor.analysis.breakage.references import broken_references
+from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.checks.check import Check
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence

@@ -81,6 +81,7 @@ CASES = {
     "go: import forgotten": case(
         GO, {TAX: ("return amount", "return bits.Len(amount)")}, f"error undefined-name {TAX}:2"
     ),
+    "go: key of a map": case(GO, {"a.go": "package a\ntype M map[int]int\nconst k = 1\nvar m = M{k: 1}\n"}),
     "go: parameter added": case(
         using("func main() { tax.Due(1) }\n"),
         {TAX: ("amount int", "amount, day int")},
@@ -101,6 +102,24 @@ CASES = {
     ),
     "java: method": case(
         JAVA, {"src/shop/Tax.java": ("due", "owed")}, "error broken-reference src/shop/Tax.java:3 src/app/App.java:4"
+    ),
+    "java: parameter added": case(
+        JAVA,
+        {"src/shop/Tax.java": ("int a", "int a, int b")},
+        "error call-mismatch src/shop/Tax.java:3 src/app/App.java:4",
+    ),
+    "java: overload added": case(
+        JAVA, {"src/shop/Tax.java": ("  public int", "  int due() { return 0; }\n  public int")}
+    ),
+    "rust: parameter dropped": case(
+        RUST, {"src/tax.rs": ("a: u8", "")}, "error call-mismatch src/tax.rs:1 src/bill.rs:2"
+    ),
+    "php: parameter added": case(
+        PHP, {"src/Tax.php": ("($a", "($a, $b")}, "error call-mismatch src/Tax.php:4 app.php:3"
+    ),
+    "php: parameter dropped": case(PHP, {"src/Tax.php": ("($a", "(")}),
+    "c#: parameter added": case(
+        CSHARP, {"Shop/Tax.cs": ("int a", "int a, int b")}, "error call-mismatch Shop/Tax.cs:3 App.cs:3"
     ),
     "java: class": case(
         JAVA, {"src/shop/Tax.java": None}, "error broken-reference -src/shop/Tax.java:2 src/app/App.java:2"

@@ -153,6 +153,19 @@ CASES = {
         BASE | {"b.py": "from base import Base\nclass B(Base):\n    def load(self, key): ...\n"},
         {"base.py": ("    def load(self, key):\n        return key\n", "")},
     ),
+    "enum member": case(
+        {"a.py": "import enum\nclass C(enum.Enum):\n    RED = 1\n", "b.py": "from a import C\nC.RED.value\n"},
+        {"a.py": ("RED", "PINK")},
+        "error broken-reference a.py:3 b.py:2",
+    ),
+    "class that sets attributes": case(
+        {"store.py": STORE["store.py"] + "    def put(self, key):\n        setattr(self, key, self.get(key))\n"},
+        GET,
+        "error broken-reference store.py:2 store.py:5",
+    ),
+    "stub left behind": case(
+        using("from shop.tax import tax\n") | {TAX + "i": "def tax(a): ...\n"}, RENAME, renamed("app.py:1")
+    ),
     "base dropped": case(
         STORE | {"b.py": "from store import Store\nclass B(Store):\n    def f(self):\n        self.get(1)\n"},
         {"b.py": ("B(Store)", "B")},

@@ -48,6 +48,7 @@ def callee_of(side: Side, path: str, use: Use) -> Callee | None:
     is_aliased = named.kind == "definition" and named.targets != meaning.targets
     if target.definition.kind == "class":
         found = _constructor(side, target)
+        found = found and found._replace(is_virtual=use.name == "cls")
     else:
         found = _function(side, meaning, is_virtual=meaning.bound and not use.chain.dotted.startswith("super"))
     return found and found._replace(certain=found.certain and meaning.certain and not is_aliased)
@@ -66,10 +67,16 @@ def _function(side: Side, meaning: Meaning, *, is_virtual: bool) -> Callee | Non
         overloads = [each for each in overloads if "declaration" in each.definition.modifiers] or overloads
     elif language == "go" and target.definition.kind == "method" and not meaning.bound:
         return None
+    elif language in ("java", "csharp") and meaning.owner and "constructor" not in target.definition.modifiers:
+        lineage = side.names.classes.lineage(meaning.owner)
+        if len(lineage.classes) < len(lineage.order):
+            return None
+        overloads = [each for base in lineage.classes for each in side.names.classes.own(base, target.definition.name)]
     linker = side.names.linker(target.path)
     certain = all(
         linker.is_as_written(each.definition) and not side.table(each.path).outline.broken for each in overloads
     )
+    certain &= target.definition.symbol not in side.table(target.path).attributes or language != "python"
     forms = tuple(without_receiver(side, each, bound=meaning.bound) for each in overloads)
     return Callee(target, forms, certain, is_virtual and language in ("python", "javascript"))
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.review.new_code import is_authored
 from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution.meaning import Place
 from repo_doctor.languages.uses.use import Use
@@ -57,8 +58,8 @@ class Comparison:
         return found
 
     def is_judged(self, path: str) -> bool:
-        """Uses in samples, generated code and code that the change left unparsable say nothing."""
-        if not is_authored(path):
+        """Generated code says nothing, nor does a sample that the change writes or code that it leaves unparsable."""
+        if role_of(path) == "generated" or (path in self.change.by_new_path and not is_authored(path)):
             return False
         old_path = self.old_path(path)
         is_broken = path in self.change.by_new_path and self.after.table(path).outline.broken

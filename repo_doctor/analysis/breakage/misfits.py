@@ -24,15 +24,17 @@ def bad_call(comparison: Comparison, site: CallSite) -> BadCall | None:
     if "javascript" in (after.language(site.path), after.language(callee.target.path)):
         # Plain JavaScript takes any number of arguments.
         problem = None
+    if problem and problem.what in ("excess", "unknown") and after.language(site.path) == "php":
+        problem = None
     if not problem:
         return None if site.is_written else _shifted(comparison, site, arguments)
-    if after.expects_failure(*site.place, site.use.offset):
+    if site.is_written and after.expects_failure(*site.place, site.use.offset):
         return None
     earlier = site.earlier(comparison)
     if any(old.callee and old.use.arguments and old.callee.misfit(old.use.arguments) == problem for old in earlier):
         return None
     fitted = next((old.callee for old in earlier if old.callee and not old.callee.misfit(arguments)), None)
-    if not fitted and not (site.is_written and callee.certain and not after.is_waived(*site.place)):
+    if not fitted and not _is_miswritten(comparison, site):
         return None
     is_excused = after.language(site.path) != "python" and after.is_waived(*site.place)
     is_sure = callee.certain and not is_excused and not after.table(site.path).outline.broken
@@ -41,6 +43,12 @@ def bad_call(comparison: Comparison, site: CallSite) -> BadCall | None:
             return None
         is_sure = False
     return BadCall(site, problem, fitted, is_sure)
+
+
+def _is_miswritten(comparison: Comparison, site: CallSite) -> bool:
+    after = comparison.after
+    is_known = site.callee.certain and after.names.linker(site.path).sees_all_definitions
+    return site.is_written and is_known and not after.is_waived(*site.place)
 
 
 def _shifted(comparison: Comparison, site: CallSite, arguments: Arguments) -> BadCall | None:

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from repo_doctor.analysis.breakage.callees import without_receiver
 from repo_doctor.analysis.breakage.calls import altered_functions, call_sites
-from repo_doctor.analysis.breakage.causes import successor
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.breakage.signatures import is_required, misfit, positional
+from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import Place
 from repo_doctor.languages.uses.use import Arguments

@@ -1,7 +1,7 @@
 """The repository on one side of a change."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,8 +12,8 @@ from repo_doctor.index.resolution import Meaning, Resolver
 from repo_doctor.index.resolution.annotations import NOTHING
 from repo_doctor.index.resolution.meaning import UNKNOWN, defined, either
 from repo_doctor.index.resolution.table import CALLABLES, Table
-from repo_doctor.languages.uses import can_find_uses, use_finder
-from repo_doctor.languages.uses.use import Binding, Chain, Use
+from repo_doctor.languages.uses import ARGUMENT_LISTS, can_find_uses, use_finder
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Use
 
 if TYPE_CHECKING:
     from repo_doctor.languages.uses.finder import UseFinder
@@ -58,6 +58,15 @@ class Side:
         except ToolError:
             return None
 
+    def _arguments(self, path: str) -> Mapping[tuple[int, str], Arguments | None]:
+        from repo_doctor.languages.uses.counting import arguments_by_call
+
+        language = self.language(path)
+        try:
+            return arguments_by_call(language, self.table(path).text) if language in ARGUMENT_LISTS else {}
+        except ToolError:
+            return {}
+
     def uses(self, path: str, names: Collection[str] = (), lines: Collection[int] = ()) -> list[Use]:
         """The uses of some names, and all uses on some lines."""
         if not names and not lines:
@@ -69,7 +78,11 @@ class Side:
             rest = [Use(each.line, Chain(each.value)) for each in listed]
         else:
             found = []
-            rest = [Use(each.line, Chain(f"{each.receiver}.{each.name}".lstrip("."))) for each in outline.calls]
+            given = self._arguments(path)
+            rest = [
+                Use(line, Chain(f"{receiver}.{name}".lstrip(".")), arguments=given.get((line, name)), end_line=line)
+                for line, name, receiver, _ in outline.calls
+            ]
             rest += [Use(each.line, Chain(base), "type") for each in outline.definitions for base in each.bases]
         return list(dict.fromkeys([*found, *(use for use in rest if use.name in names or use.line in lines)]))
 

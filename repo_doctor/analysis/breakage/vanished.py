@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.table import CLASSES, Table
@@ -17,6 +18,8 @@ _MOST_FORWARDED = 30
 class Vanished:
     def __init__(self, comparison: Comparison) -> None:
         self._before, self._after = comparison.before, comparison.after
+        self._comparison = comparison
+        self._owners: dict[Located, Located | None] = {}
         self.names: set[str] = set()
         """Of what was defined or exported."""
         self.module_words: set[str] = set()
@@ -36,13 +39,27 @@ class Vanished:
             new = None
         if not new and not linker.shares_names_in_package:
             return
-        lost = {symbol.rpartition(".")[2] for symbol, _ in _offered(old) - (_offered(new) if new else set())}
+        gone = {symbol for symbol, _ in _offered(old) - (_offered(new) if new else set())}
+        lost = {symbol.rpartition(".")[2] for symbol in gone if "." not in symbol or self._is_lost(old, symbol)}
         if lost & {"default", "="}:
             self.module_words.update(linker.module_words(old_path))
         self.names |= lost - {"default", "=", OPAQUE}
         if new:
             self.imported[new.path] = _imported(old) - _imported(new)
             self.names |= _starred(self._before, old, new) | set(self._disinherited(old, new))
+
+    def _is_lost(self, old: Table, symbol: str) -> bool:
+        """Members have common names, so those that went with their class, or are still found, are not searched for."""
+        owner_symbol, _, name = symbol.rpartition(".")
+        was = self._before.resolver.resolve(old.path, TOP_LEVEL, owner_symbol).definition
+        if not was or was.definition.kind not in CLASSES:
+            return True
+        if was not in self._owners:
+            kept = self._comparison.later(was)
+            is_class = kept and kept.definition.kind in CLASSES
+            self._owners[was] = kept if is_class else successor(self._comparison, was)
+        owner = self._owners[was]
+        return owner is not None and self._after.resolver.member(owner, name).kind == "missing"
 
     def _disinherited(self, old: Table, new: Table) -> Iterator[str]:
         """The members of bases that a class no longer has."""

@@ -16,7 +16,7 @@ _PLATFORMS = tuple(
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".d.ts", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _BUILD_FOLDERS = frozenset({"dist", "build", "out", "lib", "esm", "cjs", "es", "types"})
 # Frameworks write these modules while building, and lay them over the source folders.
-_VIRTUAL = ("$", "+types/", "node_modules/", ".next/", ".nuxt/", ".svelte-kit/", "generated")
+_VIRTUAL = ("$", "+types/", "node_modules/", "dist/", ".next/", ".nuxt/", ".svelte-kit/", "generated")
 
 
 class JavaScriptModules:

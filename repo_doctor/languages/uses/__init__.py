@@ -11,6 +11,8 @@ _FINDERS = {
     **dict.fromkeys(("javascript", "typescript", "tsx"), "javascript.JavaScriptUses"),
     "go": "go.GoUses",
 }
+ARGUMENT_LISTS = {"java": "argument_list", "csharp": "argument_list", "rust": "arguments", "php": "arguments"}
+"""The node type in each of the languages of which only the arguments of calls are read."""
 
 
 def can_find_uses(language: str) -> bool:

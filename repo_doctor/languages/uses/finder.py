@@ -11,7 +11,7 @@ from tree_sitter import Node
 from repo_doctor import languages
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import Expressions, last_line_of, line_of
-from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Use
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Form, Use
 from repo_doctor.languages.uses.walk import Step, Walker
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
@@ -115,7 +115,7 @@ class UseFinder(Expressions):
         return Use(
             line_of(leaf.node),
             self.chain(dotted, whole),
-            "type" if self.is_type(leaf) else "code",
+            self.form(leaf),
             arguments=arguments,
             end_line=last_line_of(value.node),
             fate="kept" if target else self.fate(value),
@@ -193,8 +193,8 @@ class UseFinder(Expressions):
     def arguments(self, call: Step) -> Arguments | None:
         raise NotImplementedError
 
-    def is_type(self, leaf: Step) -> bool:
-        return False
+    def form(self, leaf: Step) -> Form:
+        return "code"
 
     def is_expected_to_fail(self, step: Step) -> bool:
         return False

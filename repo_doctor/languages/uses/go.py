@@ -3,7 +3,7 @@
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import first_of_type, line_of, part, parts
 from repo_doctor.languages.uses.finder import Binder, UseFinder
-from repo_doctor.languages.uses.use import Arguments, Binding
+from repo_doctor.languages.uses.use import Arguments, Binding, Form
 from repo_doctor.languages.uses.walk import Step
 
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal", "function_type", "method_elem"})
@@ -64,13 +64,16 @@ class GoUses(UseFinder):
     def spelled(self, whole: Step) -> str | None:
         if whole.type == "field_identifier" or whole.parent.type in ("package_clause", "import_spec"):
             return None
-        pair = whole.parent.parent
-        if pair.type == "keyed_element" and whole.type == "identifier" and part(pair.node, 0) == whole.parent.node:
-            # The key of a struct literal is a field. That of a map is a value, and is passed over.
-            literal = pair.parent.parent
+        if self.form(whole) == "key":
+            literal = whole.parent.parent.parent.parent
             owner = self.dotted(part(literal.node, "type")) if literal.type == "composite_literal" else OPAQUE
             return f"{owner}().{self.text(whole.node)}" if owner != OPAQUE else None
         return super().spelled(whole)
+
+    def form(self, leaf: Step) -> Form:
+        pair = leaf.parent.parent
+        is_first = pair.type == "keyed_element" and part(pair.node, 0) == leaf.parent.node
+        return "key" if is_first and leaf.type == "identifier" else "code"
 
     def arguments(self, call: Step) -> Arguments | None:
         if call.type != "call_expression":

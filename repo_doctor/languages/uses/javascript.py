@@ -140,9 +140,6 @@ class JavaScriptUses(UseFinder):
             return "used" if operator in ("+", "-", "*", "/", "%", "<", ">", "<=", ">=") else "passed"
         return super().fate(value)
 
-    def is_type(self, leaf: Step) -> bool:
-        return leaf.type == "type_identifier"
-
     def is_expected_to_fail(self, step: Step) -> bool:
         for inner in step.outward():
             kind, outer = inner.parent.type, inner.parent.node

@@ -5,7 +5,7 @@ import re
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import first_of_type, line_of, of_type, part, parts
 from repo_doctor.languages.uses.finder import Binder, UseFinder
-from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Use
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Form, Use
 from repo_doctor.languages.uses.walk import Step
 
 _FUNCTIONS = frozenset({"function_definition", "lambda"})
@@ -26,7 +26,9 @@ _PARAMETERS = frozenset(
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
 _SHIELDS = frozenset({"if_statement", "call", "with_statement", "try_statement"})
 _LOOKUP_ERRORS = re.compile(r"\b(?:Import|ModuleNotFound|Attribute|Name|Type|UnboundLocal)Error\b|^except ?:")
-_EXPECTS_ERROR = re.compile(r"(?i)raises\w*\(|suppress\(")
+_EXPECTS_ERROR = re.compile(
+    r"(?:[rR]aises\w*|suppress)\([^)]*\b(?:(?:Import|ModuleNotFound|Attribute|Name|Type)Error|Exception)\b"
+)
 _PROBE = re.compile(r"\b(?:hasattr|version_info|PY[23]\w*|locals|globals|dir)\b|^(?:False|0)$")
 _DOTTED = re.compile(r"[^\W\d]\w*(?:[.:][^\W\d]\w*)*")
 _PATCHES = re.compile(r"(?:^|\.)patch(?:\.object)?$|monkeypatch\.(?:set|del)attr$")
@@ -120,8 +122,8 @@ class PythonUses(UseFinder):
         # The grammar reads `await a ** b` and the like with the wrong precedence.
         return "awaited" if value.parent.parent.type == "await" and value.field == "left" else super().fate(value)
 
-    def is_type(self, leaf: Step) -> bool:
-        return any(step.type == "type" for step in leaf.outward())
+    def form(self, leaf: Step) -> Form:
+        return "type" if any(step.type == "type" for step in leaf.outward()) else "code"
 
     def is_expected_to_fail(self, step: Step) -> bool:
         return any(self._shields(inner.parent, inner.field) for inner in step.outward() if inner.place[0] in _SHIELDS)
@@ -130,7 +132,7 @@ class PythonUses(UseFinder):
         if outer.type == "if_statement":
             return bool(_PROBE.search(self.text(part(outer.node, "condition"))))
         if outer.type == "call":
-            return field == "arguments" and bool(_EXPECTS_ERROR.search(f"{self.text(part(outer.node, 'function'))}("))
+            return field == "arguments" and bool(_EXPECTS_ERROR.search(self.text(outer.node)))
         if outer.type == "with_statement":
             return field == "body" and bool(_EXPECTS_ERROR.search(self.text(first_of_type(outer.node, "with_clause"))))
         heads = (self.text(each).partition(":")[0] + ":" for each in of_type(outer.node, "except_clause"))

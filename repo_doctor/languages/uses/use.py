@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Fate = Literal["awaited", "dropped", "used", "tested", "kept", "passed"]
 """What becomes of a value. "used" needs the value itself, as reading a member of it does; "tested" is a condition."""
+Form = Literal["code", "type", "key", "patched", "text"]
+"""A "key" is that of a literal, a "patched" name is a string that a mock replaces, and "text" is any other string."""
 
 
 class Binding(NamedTuple):
@@ -38,8 +40,7 @@ class Use(NamedTuple):
     line: int
     """Where the last name of the chain is."""
     chain: Chain
-    form: Literal["code", "type", "patched", "text"] = "code"
-    """"patched" is a name in a string that a mock replaces; "text" is any other string that spells a dotted name."""
+    form: Form = "code"
     is_absolute: bool = False
     """The chain starts with a module's full name, not with a name of this file."""
     arguments: Arguments | None = None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Definition, Export, Import
 from repo_doctor.index.index import Located
+from repo_doctor.index.resolution.annotations import split_outside_brackets
 from repo_doctor.index.resolution.linkers.linker import Linker
 from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, either, external, of_module
 from repo_doctor.index.resolution.table import Table
@@ -136,7 +137,12 @@ class JavaScript(Linker):
     def is_closed(self, of: Located) -> bool:
         path, definition = of
         table = self.names.table(path)
-        if definition.kind not in ("class", "interface") or table.outline.broken or definition.decorators:
+        is_object_type = definition.kind == "type" and _is_object_type(table.text_of(definition))
+        if (
+            not (definition.kind in ("class", "interface") or is_object_type)
+            or table.outline.broken
+            or definition.decorators
+        ):
             return False
         if len(table.by_symbol.get(definition.symbol, ())) > 1 or table.matches(
             rf"\b{re.escape(definition.name)}\.prototype\b"
@@ -164,3 +170,12 @@ class JavaScript(Linker):
     def module_words(self, path: str) -> list[str]:
         words = super().module_words(path)
         return [*path.split("/")[-2:-1], *words] if words == ["index"] else words
+
+
+def _is_object_type(written: str) -> bool:
+    """`type T = { ... }`, with nothing joined to it and no computed keys."""
+    sides = split_outside_brackets(written.replace("=>", "").rstrip("; "), "=")
+    is_braced = len(sides) == 2 and sides[1].startswith("{") and sides[1].endswith("}")
+    return (
+        is_braced and " in " not in sides[1] and all(len(split_outside_brackets(sides[1], mark)) == 1 for mark in "&|?")
+    )

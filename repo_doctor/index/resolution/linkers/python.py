@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Definition, Import
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.linkers.linker import Linker
-from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, either, external, of_module
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, external, of_module
 from repo_doctor.index.resolution.table import Table
 from repo_doctor.languages.imports import Absent, Module, folders_above, inside
 from repo_doctor.languages.imports.python import PythonModules, is_package_file
@@ -25,10 +25,12 @@ _BUILTINS = frozenset(dir(builtins)) | {
 }
 _PLAIN_DECORATORS = frozenset(
     {"abstractmethod", "cache", "cached_property", "classmethod", "final", "lru_cache", "overload", "override"}
-    | {"property", "staticmethod", "dataclass", "total_ordering", "runtime_checkable", "setter", "deleter"}
+    | {"property", "staticmethod", "dataclass", "total_ordering", "runtime_checkable", "unique", "setter", "deleter"}
 )
 # Modules of the standard library that are harmless to import, and whose classes set no attributes but those they list.
-_INSPECTED = frozenset({"builtins", "abc", "typing", "collections", "collections.abc", "contextlib", "unittest"})
+_INSPECTED = frozenset(
+    {"builtins", "abc", "typing", "collections", "collections.abc", "contextlib", "enum", "unittest"}
+)
 _EMPTY_BASES = frozenset({"Generic", "Protocol", "ABC"})
 _MAKES_NAMES = re.compile(
     r"(?:globals|vars)\(\)(?:\[[^\n]*\] ?=[^=]|\.update|\.setdefault|$|[,)])"
@@ -88,17 +90,19 @@ class Python(Linker):
         return self.names.attribute(meaning, found.name, self)
 
     def offered(self, module: Module, name: str) -> Meaning:
-        tables = [self.names.table(path) for path in module.files]
-        for table in tables:
-            if found := self.names.bound(table, TOP_LEVEL, name):
-                return found
-        starred = [self._starred(table, name) for table in tables]
-        if found := self._submodule(module, name) or next((each for each in starred if each and each.targets), None):
+        if not module.files:
+            return self._submodule(module, name) or Meaning("missing", module=module, name=name)
+        table = self.names.table(module.path)
+        if found := self.names.bound(table, TOP_LEVEL, name) or self._submodule(module, name):
             return found
-        if any(starred) or (_is_dunder(name) and name in _MODULE_ATTRIBUTES):
-            return either(filter(None, starred))
-        is_closed = bool(tables) and all(self._is_closed_module(table, name) for table in tables)
-        return Meaning("missing", certain=is_closed, module=module, name=name)
+        if (found := self._starred(table, name)) or name in _MODULE_ATTRIBUTES:
+            return found or UNKNOWN
+        is_closed = self._is_closed_module(table, name)
+        # A stub tells what a module makes as it runs.
+        stubs = (
+            self.names.bound(self.names.table(path), TOP_LEVEL, name) for path in module.files[1:] if not is_closed
+        )
+        return next(filter(None, stubs), Meaning("missing", certain=is_closed, module=module, name=name))
 
     def _submodule(self, package: Module, name: str) -> Meaning | None:
         found = self._modules.submodule(package, name)
@@ -171,11 +175,12 @@ class Python(Linker):
         module, _, class_name = base.rpartition(".")
         if module in ("typing", "typing_extensions", "abc") and class_name in _EMPTY_BASES:
             return False
-        found = getattr(import_module(module), class_name, None) if module in _INSPECTED else None
+        base_class = getattr(import_module(module), class_name, None) if module in _INSPECTED else None
+        found = tuple if base == "typing.NamedTuple" else base_class
         if not isinstance(found, type) or issubclass(found, type) or class_name in ("Any", "UserDict", "UserList"):
             return None
-        if hasattr(found, name):
-            return not hasattr(object, name) or getattr(found, name) is not getattr(object, name)
+        if any(name in vars(each) for each in found.__mro__[:-1]):
+            return True
         return None if name.startswith("_") and module != "builtins" else False
 
     def is_universal_member(self, name: str) -> bool:

@@ -1,0 +1,113 @@
+"""Doubts that apply to any kind of name: how well it was resolved, and where it is used."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import Literal
+
+from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.dangling import Dangling
+from repo_doctor.analysis.breakage.ignored import ignores_go_source
+from repo_doctor.analysis.breakage.successors import successor
+from repo_doctor.core.outline import Import
+from repo_doctor.core.roles import role_of
+from repo_doctor.index.index import Located
+from repo_doctor.languages.uses.use import Use
+
+Verdict = Literal["unknown", "likely", "sure"]
+"""To stay silent, to warn, or to block."""
+
+SCRIPTS = ("javascript", "typescript", "tsx")
+_ORDER: tuple[Verdict, ...] = ("unknown", "likely", "sure")
+_UNCHECKED = r"(?m)^//(?:go:build| \+build) ignore|^// ?@ts-nocheck"
+
+
+def weakest(*verdicts: Verdict) -> Verdict:
+    return min(verdicts, key=_ORDER.index)
+
+
+class Doubts(ABC):
+    def __init__(self, comparison: Comparison, site: Dangling) -> None:
+        self.comparison = comparison
+        self.after = comparison.after
+        self.site = site
+        self.table = self.after.table(site.path)
+        self.name = site.now.name
+        self.language = self.after.language(site.path)
+        self.is_new = site.was is None
+        self.weak: Verdict = "unknown" if self.is_new else "likely"
+        """A doubt about what used to work is worth a warning; one about new code is not."""
+
+    @abstractmethod
+    def of_kind(self) -> Verdict: ...
+
+    def has_no_fallback(self) -> bool:
+        """Nothing answers for any name at all, as `__getattr__` or a base class from a library may."""
+        return False
+
+    def of_resolution(self) -> Verdict:
+        now, was = self.site.now, self.site.was
+        if self.is_new and not self.after.names.linker(self.site.path).sees_all_definitions:
+            return "unknown"
+        if was and not was.certain:
+            return "likely" if now.certain else "unknown"
+        if now.certain or (was and self.site.is_module):
+            return "sure"
+        # Where names can be made up, a changed line that still spells this one is probably making it.
+        homes = now.module.files if now.module else [now.owner.path] if now.owner else []
+        spelled = self.comparison.additions.get(self.name, {})
+        if any((path, line) != self.site.place for path in homes for line in spelled.get(path, ())):
+            return "unknown"
+        return "sure" if self._is_plainly_gone() and self.has_no_fallback() else self.weak
+
+    def _is_plainly_gone(self) -> bool:
+        """It was renamed, moved or cut out, and not replaced by code that makes it."""
+        gone = self.site.was.definition if self.site.was else None
+        file = self.comparison.change.by_old_path.get(gone.path) if gone else None
+        return bool(gone and file and (not file.added_lines or successor(self.comparison, gone)))
+
+    def of_context(self) -> Verdict:
+        path, line = self.site.place
+        if self.is_new and (self.after.is_waived(path, line) or role_of(path) == "docs"):
+            return "unknown"
+        if self.table.outline.broken or self.table.matches(_UNCHECKED):
+            return self.weak
+        reference = self.site.reference
+        return self._of_import(reference) if isinstance(reference, Import) else self._of_use(reference)
+
+    def _of_import(self, found: Import) -> Verdict:
+        if self.after.line(*self.site.place)[:1].isspace() and self.after.expects_failure(*self.site.place):
+            return self._expected()
+        return "likely" if found.guarded else "sure"
+
+    def _of_use(self, use: Use) -> Verdict:
+        is_probed = self.table.matches(rf"hasattr\([^\n]*[\"']{re.escape(self.name)}[\"']")
+        if is_probed or self.after.expects_failure(*self.site.place, use.offset):
+            return self._expected()
+        if use.form == "text" or (self.language != "python" and self.after.is_waived(*self.site.place)):
+            return self.weak
+        is_only_read = self.language == "javascript" and not use.arguments and use.fate != "used"
+        if is_only_read and not self.site.is_unbound:
+            return self.weak
+        return "likely" if use.form == "type" and self.language == "python" and self.is_new else "sure"
+
+    def _expected(self) -> Verdict:
+        """Code that is ready for the name to be missing now takes its other path, which its author may not know."""
+        return "unknown" if self.comparison.is_added(*self.site.place) else self.weak
+
+    def of_go_package(self, path: str) -> Verdict:
+        return "unknown" if self.is_new and ignores_go_source(self.comparison.change.after, path) else "sure"
+
+    def is_assigned(self, owner: str) -> bool:
+        """Whether any code sets the name on what the pattern `owner` matches. What tests patch in does not count."""
+        name = re.escape(self.name)
+        pattern = rf"(?m)\b{owner}\.{name}(?:: [^=\n]+)? ?=(?!=)|(?<![.\w])setattr\({owner}[^\n]*[\"']{name}[\"']"
+        return any(
+            self.after.table(path).matches(pattern)
+            for path in self.after.mentioning(self.name)
+            if self.is_new or path == self.site.path or role_of(path) != "test"
+        )
+
+    def namesakes(self) -> list[Located]:
+        paths = self.after.mentioning(self.name)
+        self.after.index.prepare(set(paths))
+        return [found for path in paths for found in self.after.table(path).located(self.name)]

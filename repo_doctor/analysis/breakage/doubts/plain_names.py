@@ -1,0 +1,48 @@
+"""Doubts about a plain name that nothing binds: something outside the file may provide it."""
+
+import re
+import sys
+
+from repo_doctor.analysis.breakage.doubts.common import SCRIPTS, Doubts, Verdict
+from repo_doctor.core.roles import role_of
+from repo_doctor.languages.imports import folder_of, folders_above, inside
+
+_AUTO_IMPORTS = ("nuxt.config.ts", "nuxt.config.js", "auto-imports.d.ts", "src/auto-imports.d.ts")
+_MAY_BE_GLOBAL = r"\bdeclare\b|node:|polyfill|ponyfill|globals|vitest|undici|:test\b"
+_FILE_IS_WAIVED = r"(?:flake8|ruff): ?noqa(?!: ?(?!.*F82))|pylint: ?(?:skip-file|disable=.*undefined-variable)"
+
+
+class PlainNameDoubts(Doubts):
+    def of_kind(self) -> Verdict:
+        if self.language == "go":
+            return self.of_go_package(self.site.path)
+        finder = self.after.finder(self.site.path)
+        if finder and finder.binds(self.name):
+            return "unknown"
+        if self.language in SCRIPTS:
+            return self._of_script()
+        return self._of_python() if self.language == "python" else "sure"
+
+    def _of_python(self) -> Verdict:
+        if self.is_assigned("(?:builtins|__builtin__)") or (self.is_new and self.table.matches(_FILE_IS_WAIVED)):
+            return "unknown"
+        # Loose scripts are often run by a host that gives them names.
+        is_loose = inside(folder_of(self.site.path), "__init__.py") not in self.after.index.snapshot.files
+        is_known = self.name in sys.stdlib_module_names or role_of(self.site.path) == "test"
+        return "likely" if self.is_new and is_loose and not is_known and not self.namesakes() else "sure"
+
+    def _of_script(self) -> Verdict:
+        files = self.after.index.snapshot.files
+        if any(inside(folder, name) in files for folder in folders_above(self.site.path) for name in _AUTO_IMPORTS):
+            return "unknown"
+        namesakes = self.namesakes()
+        if any(path.endswith(".d.ts") or self.after.table(path).matches("declare global") for path, _ in namesakes):
+            return "unknown"
+        if self.is_assigned(r"(?:global|globalThis|window|self)") or self.table.matches(r"/\* ?globals? "):
+            return "unknown"
+        if not (was := self.site.was):
+            is_exported = any("exported" in each.modifiers and each.symbol == self.name for _, each in namesakes)
+            return "likely" if is_exported else "unknown"
+        origin = was.via[:1] or [(path, each.line) for path, each in was.targets]
+        written = " ".join([was.name, *(self.comparison.before.line(*place) for place in origin)])
+        return "unknown" if re.search(_MAY_BE_GLOBAL, written) else "sure"
