@@ -82,6 +82,11 @@ CASES = {
         GO, {TAX: ("return amount", "return bits.Len(amount)")}, f"error undefined-name {TAX}:2"
     ),
     "go: key of a map": case(GO, {"a.go": "package a\ntype M map[int]int\nconst k = 1\nvar m = M{k: 1}\n"}),
+    "go: element of a slice": case(
+        using("func f(all []*tax.Rate) {\n\tfor _, r := range all {\n\t\tr.Apply(1)\n\t}\n}\n"),
+        {TAX: ("Apply", "Use")},
+        f"error broken-reference {TAX}:4 main.go:5",
+    ),
     "go: parameter added": case(
         using("func main() { tax.Due(1) }\n"),
         {TAX: ("amount int", "amount, day int")},

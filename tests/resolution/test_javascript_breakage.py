@@ -97,6 +97,14 @@ CASES = {
         {"store.ts": ("get(", "fetch(")},
         "error broken-reference store.ts:2 a.ts:4",
     ),
+    "element of an array": case(
+        STORE
+        | {
+            "a.ts": "import { Store } from './store'\nfunction f(all: Store[]) {\n  for (const s of all) s.get('')\n}\n"
+        },
+        {"store.ts": ("get(", "fetch(")},
+        "error broken-reference store.ts:2 a.ts:3",
+    ),
     "import dropped": case(
         using("import { tax } from './src/tax'\nexport const a = tax(1)\n"),
         {"app.ts": "export const a = tax(1)\n"},

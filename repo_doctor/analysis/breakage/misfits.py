@@ -5,7 +5,7 @@ from typing import NamedTuple
 from repo_doctor.analysis.breakage.callees import Callee, without_receiver
 from repo_doctor.analysis.breakage.calls import CallSite
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.signatures import Misfit, misfit, shape, shifted
+from repo_doctor.analysis.breakage.signatures import Misfit, is_required, misfit, positional, shape, shifted
 from repo_doctor.languages.uses.use import Arguments
 
 
@@ -36,6 +36,11 @@ def bad_call(comparison: Comparison, site: CallSite) -> BadCall | None:
     fitted = next((old.callee for old in earlier if old.callee and not old.callee.misfit(arguments)), None)
     if not fitted and not _is_miswritten(comparison, site):
         return None
+    if fitted and problem.what == "lacks" and not arguments.keywords:
+        # The last parameter is the one left empty, but the one to name is the one that was put in.
+        old_names = {each.name for each in fitted.forms[0]}
+        fresh = (each.name for each in positional(callee.forms[0]) if is_required(each) and each.name not in old_names)
+        problem = problem._replace(name=next(fresh, problem.name)) if problem.name in old_names else problem
     is_excused = after.language(site.path) != "python" and after.is_waived(*site.place)
     is_sure = callee.certain and not is_excused and not after.table(site.path).outline.broken
     if callee.is_virtual and _an_override_fits(comparison, callee, arguments):

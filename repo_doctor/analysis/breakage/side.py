@@ -9,7 +9,7 @@ from repo_doctor.core.errors import ToolError
 from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.index import Index
 from repo_doctor.index.resolution import Meaning, Resolver
-from repo_doctor.index.resolution.annotations import NOTHING
+from repo_doctor.index.resolution.annotations import NOTHING, element_type
 from repo_doctor.index.resolution.meaning import UNKNOWN, defined, either
 from repo_doctor.index.resolution.table import CALLABLES, Table
 from repo_doctor.languages.uses import ARGUMENT_LISTS, can_find_uses, use_finder
@@ -128,8 +128,23 @@ class Side:
             return self.names.resolve(path, scope, name) if is_own and is_receiver else UNKNOWN
         if binding.kind == "declaration":
             return self._declared(table, name, binding.line)
+        if binding.kind == "element":
+            return self._element(path, binding.line, binding.value) if binding.value else UNKNOWN
         held = self.names.value(self._follow(path, binding.line, binding.value)) if binding.value else UNKNOWN
         return UNKNOWN if held.kind == "missing" else held.through(path, binding.line)
+
+    def _element(self, path: str, line: int, of: Chain) -> Meaning:
+        """What a loop gets from a variable, a field or a result that is declared to be a list."""
+        annotation, is_certain = None, True
+        if of.dotted.isidentifier() and of.bindings:
+            annotation = of.bindings[0].annotation if len(of.bindings) == 1 else None
+        elif found := (
+            meaning := self._follow(path, line, of._replace(dotted=of.dotted.removesuffix("()")))
+        ).definition:
+            path, line, annotation = found.path, found.definition.line, found.definition.annotation
+            is_certain = meaning.certain and self.names.linker(path).is_as_written(found.definition)
+        element = element_type(annotation or "", self.language(path))
+        return self.names.typed(path, self.table(path).scope_at(line), element).only_if(is_certain)
 
     def _declared(self, table: Table, name: str, line: int) -> Meaning:
         for (_, bound), imports in table.imports.items():

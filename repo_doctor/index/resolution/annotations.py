@@ -12,6 +12,10 @@ _TRANSPARENT = frozenset(
 )
 _PREFIX = re.compile(r"(?:[\s*&?(\"']|(?:const|mut|dyn|impl|struct|readonly|final)\s)*")
 _NAME = re.compile(r"[\w$]+(?:\.[\w$]+)*")
+_GO_ELEMENTS = r"(?:\[\w*\]|map\[[\w.]+\])([*\w.]+)"
+_ELEMENTS = (
+    r"(?:readonly )?([\w.]+)\[\]|(?:\w+\.)*(?:[lL]ist|[sS]et|Sequence|Iterable|Iterator|Array)[\[<]([\w.\"']+)[\]>]"
+)
 _MOST_LAYERS = 4
 
 
@@ -39,6 +43,12 @@ def class_named(annotation: str, language: str) -> str | None:
             return name[0]
         text = split_outside_brackets(rest[1:-1], ",")[0]
     return None
+
+
+def element_type(annotation: str, language: str) -> str | None:
+    """What a loop gets from `list[T]`, `T[]` or `[]T`."""
+    found = re.fullmatch(_GO_ELEMENTS if language == "go" else _ELEMENTS, annotation.strip("\"'"))
+    return found[found.lastindex or 0] if found else None
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:

@@ -55,6 +55,13 @@ class GoUses(UseFinder):
             )
         if names.place in _DECLARING and first_of_type(statement, ":="):
             end = (part(statement, "value") or statement).end_byte
+            if names.parent.type == "range_clause" and parts(names.node)[1:] == [leaf.node]:
+                return Binder(
+                    self.scope_around(leaf),
+                    binding._replace(kind="element"),
+                    self.beside(names, part(statement, "right")),
+                    end,
+                )
             return Binder(self.scope_around(leaf), binding, None, end)
         return None
 

@@ -94,6 +94,8 @@ class JavaScriptUses(UseFinder):
             return Binder(self.scope_around(holder), Binding("declaration", line))
         if holder.type in _IMPORTED and not (leaf.field == "name" and part(holder.node, "alias")):
             return Binder(self.scope_around(leaf), Binding("declaration", line))
+        if leaf.place == ("for_in_statement", "left") and first_of_type(holder.node, "of"):
+            return Binder(holder, Binding("element", line), self.beside(leaf, part(holder.node, "right")))
         if whole.place in _OTHER_BINDERS:
             scope = self.scope_around(leaf, ("conditional_type",) if holder.type == "infer_type" else ())
             return Binder(scope, Binding("value", line))

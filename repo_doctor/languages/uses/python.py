@@ -72,6 +72,10 @@ class PythonUses(UseFinder):
         if whole.place in _TARGETS:
             is_walrus = whole.parent.type == "named_expression"
             binder = Binder(self.scope_around(leaf, _BLOCKS if is_walrus else ()), Binding("value", line))
+            if leaf.place in (("for_statement", "left"), ("for_in_clause", "left")):
+                return Binder(
+                    binder.scope, Binding("element", line), self.beside(leaf, part(leaf.parent.node, "right"))
+                )
             if leaf.place != ("assignment", "left") and not is_walrus:
                 return binder
             statement = leaf.parent.node

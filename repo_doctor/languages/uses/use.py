@@ -11,8 +11,8 @@ Form = Literal["code", "type", "key", "patched", "text"]
 class Binding(NamedTuple):
     """One place where a local name gets its value."""
 
-    kind: Literal["parameter", "declaration", "value"]
-    """A "declaration" is a function, class or import, which the outline also has."""
+    kind: Literal["parameter", "declaration", "value", "element"]
+    """A "declaration" is a function, class or import, which the outline also has. An "element" is a loop's."""
     line: int
     """For a parameter, that of its function."""
     annotation: str | None = None

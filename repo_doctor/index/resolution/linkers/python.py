@@ -177,7 +177,8 @@ class Python(Linker):
             return False
         base_class = getattr(import_module(module), class_name, None) if module in _INSPECTED else None
         found = tuple if base == "typing.NamedTuple" else base_class
-        if not isinstance(found, type) or issubclass(found, type) or class_name in ("Any", "UserDict", "UserList"):
+        is_open = class_name in ("Any", "UserDict", "UserList") or (module == "unittest" and "TestCase" not in base)
+        if not isinstance(found, type) or issubclass(found, type) or is_open:
             return None
         if any(name in vars(each) for each in found.__mro__[:-1]):
             return True
