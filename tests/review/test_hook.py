@@ -35,6 +35,12 @@ def test_it_reviews_what_each_kind_of_commit_would_hold(hooked):
     assert (hooked.path / "a.py").read_text() == STOPS
 
 
+def test_it_works_in_a_linked_worktree(hooked, tmp_path):
+    hooked.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    hooked.path = tmp_path / "linked"
+    assert "a.py:2" in commit(hooked.write({"a.py": STOPS}), "-a").stderr
+
+
 def test_it_is_offline_and_imports_nothing_from_the_repository(hooked):
     hooked.write({"typer.py": "raise SystemExit(9)\n"}).git("add", "-A")
     done = commit(hooked, ANTHROPIC_API_KEY="unused", ANTHROPIC_BASE_URL="invalid://", PYTHONPROFILEIMPORTTIME="1")

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
-_SAMPLE = (
-    r"(?i)(?:^|/)(?:test[_-]?(?:data|files|cases|resources)|[\w.-]*fixtures?[\w.-]*|_*snapshots?_*|goldens?|corpus|baselines?)/"
-    r"|(?:^|/)(?:tests?|specs?|__tests__)/(?:.*/)?(?:data|cases|inputs?|resources|samples?|files)/"
+_SAMPLE = r"(?i)(?:^|/)(?:test[_-]?(?:data|files|cases|resources)|[\w.-]*fixtures[\w.-]*|__snapshots__)/"
+_SAMPLE_IN_TESTS = (
+    r"(?i)/(?:data|cases|inputs?|resources|samples?|files|fixture|snapshots?|goldens?|corpus|baselines?)/"
+    r"|(?<![a-z])(?:invalid|broken|malformed|bad|corrupt(?:ed)?|syntax_?errors?|unparse?able)(?![a-z])"
 )
-_MISSHAPEN = r"(?i)(?<![a-z])(?:invalid|broken|malformed|bad|corrupt(?:ed)?|syntax_?errors?|unparse?able)(?![a-z])"
 _TEST_FILE = r"(?:^|/)(?:test_[^/]*|tests?\.py|conftest\.py)$|[._-](?:test|spec)\.\w+$"
 
 
@@ -35,9 +35,8 @@ class Occurrence(NamedTuple):
 
 def is_sample(path: str) -> bool:
     """Whether a file is input for tests, which may be wrong on purpose."""
-    if re.search(_SAMPLE, path):
-        return True
-    return role_of(path) == "test" and not re.search(_TEST_FILE, path) and bool(re.search(_MISSHAPEN, path))
+    in_tests = role_of(path) == "test" and not re.search(_TEST_FILE, path)
+    return bool(re.search(_SAMPLE, path) or (in_tests and re.search(_SAMPLE_IN_TESTS, path)))
 
 
 def is_authored(path: str) -> bool:

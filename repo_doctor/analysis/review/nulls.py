@@ -10,8 +10,10 @@ from repo_doctor.index.resolution.callers import Caller
 from repo_doctor.languages.values import Source, Term
 
 _NULLABLE = r"^(?:\w+\.)?Optional\[|\| ?(?:None|null|undefined)\b|^None ?\||\?$"
-_ARITHMETIC = ("+", "-", "*", "/", "//", "<", ">", "<=", ">=")
-_NEED_A_VALUE = ("len", "int", "float", "list", "sorted", "sum", "dict", "set", "tuple")
+_REFUSE_NONE = {
+    "operation": ("+", "-", "*", "/", "//", "<", ">", "<=", ">="),
+    "call": ("len", "int", "float", "list", "sorted", "sum", "dict", "set", "tuple"),
+}
 
 
 class Nulls:
@@ -91,12 +93,12 @@ def _unchecked_use(source: Source, call: Call) -> Term | None:
         result = result.parent
     if not result or not (holder := result.parent):
         return None
-    if holder.kind == "assign" and holder.first.kind == "name" and not holder.inside("operation", "call"):
-        is_condition = holder.parent and holder.parent.kind in ("if", "loop") and holder.parent.first is holder
+    if holder.kind == "assign" and holder.first.kind == "name":
+        outer = holder.parent
+        if outer and (outer.kind == "operation" or (outer.kind in ("if", "loop") and outer.first is holder)):
+            return None  # The assignment is itself the test.
         mentions = source.mentions(holder.first.name, holder.inside("function"))
         result = next((term for term in mentions if term.kind == "name" and term.start >= holder.end), None)
-        if is_condition:
-            return None
     return result if result and _needs_value(result) and not _is_guarded(result) else None
 
 
@@ -119,7 +121,4 @@ def _needs_value(value: Term) -> bool:
         return user.first.kind in ("list", "record") and user.second is value and value.source.language != "go"
     if user.kind == "each":
         return user.second is value and value.source.language != "go"
-    is_python = value.source.language == "python"
-    return is_python and user.name in (
-        _ARITHMETIC if user.kind == "operation" else _NEED_A_VALUE if user.kind == "call" else ()
-    )
+    return value.source.language == "python" and user.name in _REFUSE_NONE.get(user.kind, ())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from repo_doctor import languages
 from repo_doctor.analysis.review.programs import run_apart
-from repo_doctor.analysis.review.syntax.problem import Problem
+from repo_doctor.analysis.review.syntax.problem import Problem, looks_newer
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -42,7 +42,8 @@ def grammar_problem(language: str, old: str | None, new: str, changed: frozenset
         return Problem(line, message, language not in ("c", "cpp") or not re.search(r"(?m)^\s*#\s*(?:el|define)", new))
     if old is None and verdict is False and language != "javascript":  # A .js file may hold Flow types.
         return Problem(line, message)
-    if bracket or (was_clean and language not in _OFTEN_WRONG):
+    is_newer = looks_newer(language, "".join(new.split("\n")[line - 1 : line]))
+    if bracket or (was_clean and language not in _OFTEN_WRONG and not is_newer):
         return Problem(line, message, sure=False)
     return None
 

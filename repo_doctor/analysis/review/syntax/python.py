@@ -4,13 +4,8 @@ import ast
 import re
 import warnings
 
-from repo_doctor.analysis.review.syntax.problem import Problem
+from repo_doctor.analysis.review.syntax.problem import Problem, looks_newer
 
-# Forms that came after the oldest Python that this program runs on.
-_NEWER = (
-    r"^\s*(?:type\s+\w+\s*[=\[]|(?:async\s+def|def|class)\s+\w+\s*\[|lazy\s+(?:import|from)\b|except\*?\s[^(:]*,)"
-    r"|(?i:\b(?:r?t|tr))[\"']|[\[{(]\s*\*.*\bfor\b"
-)
 # Since 3.12 a replacement field may hold the string's own quotes, a backslash, or a line end.
 _FREE_FIELD = r"""(?i:\b(?:r?f|fr))(["'])(?:(?!\1).)*\{[^}]*(?:\1|\\|$)"""
 
@@ -23,7 +18,9 @@ def python_problem(text: str) -> Problem | None:
             compile(text, "<reviewed>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except SyntaxError as error:
         line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])[:1000]
-        doubtful = re.search(_NEWER, line) or re.search(_FREE_FIELD, line) or re.match("f-string|too many", error.msg)
+        doubtful = (
+            looks_newer("python", line) or re.search(_FREE_FIELD, line) or re.match("f-string|too many", error.msg)
+        )
         return Problem(error.lineno or 1, error.msg, isinstance(error, IndentationError) or not doubtful)
     except (ValueError, RecursionError, MemoryError):
         return Problem(1, "too deeply nested", sure=False)
