@@ -105,6 +105,19 @@ CASES = {
         {"store.ts": ("get(", "fetch(")},
         "error broken-reference store.ts:2 a.ts:3",
     ),
+    "field that is still assigned": case(
+        {"a.ts": "class A {\n  done = false\n  f() { this.done = true }\n}\n"},
+        {"a.ts": ("done", "over")},
+        "error broken-reference a.ts:2 a.ts:3",
+    ),
+    "method of a prototype": case(
+        {
+            "a.js": "function V() { this.find() }\nV.prototype.find = function find() { return 1 }\n"
+            "V.prototype.b = function () { this.find() }\n"
+        },
+        {"a.js": ("prototype.find", "prototype.seek")},
+        "warning broken-reference a.js:2 a.js:3",
+    ),
     "import dropped": case(
         using("import { tax } from './src/tax'\nexport const a = tax(1)\n"),
         {"app.ts": "export const a = tax(1)\n"},

@@ -31,7 +31,10 @@ CALLS = {
     ),
     "python: a cycle of imports": ({"a.py": "from b import f\nf()\n", "b.py": "from a import f\n"}, None),
     "python: a cycle of bases": ({"a.py": "class A(B): ...\nclass B(A): ...\nA().f()\n"}, None),
-    "python: a very long chain": ({"a.py": "".join(f"a{n + 1} = a{n}\n" for n in range(3000)) + "a3000()\n"}, None),
+    "python: a very long chain": (
+        {"a.py": "".join(f"a{n + 1} = a{n}\n" for n in range(3000)) + "a3000()\n"},
+        "a.py a3000",
+    ),
     "javascript: a module that is a function": (
         {
             "a.js": "require('x')\nconst make = require('./')\nmake()\n",

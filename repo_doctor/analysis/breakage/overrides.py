@@ -8,7 +8,7 @@ from repo_doctor.analysis.breakage.callees import without_receiver
 from repo_doctor.analysis.breakage.calls import altered_functions, call_sites
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Side
-from repo_doctor.analysis.breakage.signatures import is_required, misfit, positional
+from repo_doctor.analysis.breakage.signatures import is_required, misfit, positional, shifted
 from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import Place
@@ -80,11 +80,18 @@ def unfit_overrides(comparison: Comparison) -> Iterator[LeftBehind]:
                 continue
             if _lags(after, base, override) and not _lags(before, old_base, old):
                 yield LeftBehind("async", base, override, is_sure=False)
-            elif _refuses(after, base, override) - _refuses(before, old_base, old):
+            elif _refuses(after, base, override) - (refused := _refuses(before, old_base, old)):
                 is_typed = after.language(base.path) != "python"
                 proof = None if is_typed else _refused_call(comparison, base, override)
-                if is_typed or proof or not _refuses(before, old_base, old):
+                if is_typed or proof or not refused:
                     yield LeftBehind("parameters", base, override, is_typed or bool(proof), proof)
+            elif _is_out_of_step(after, base, override) and not _is_out_of_step(before, old_base, old):
+                yield LeftBehind("parameters", base, override, is_sure=False)
+
+
+def _is_out_of_step(side: Side, base: Located, override: Located) -> bool:
+    taken = without_receiver(side, override)
+    return bool(shifted(taken, without_receiver(side, base), Arguments(len(taken))))
 
 
 def _is_comparable(side: Side, method: Located) -> bool:

@@ -101,7 +101,7 @@ def _offered(table: Table) -> set[tuple[str, bool]]:
     """Symbols, each with whether it is exported."""
     outline = table.outline
     found = {(each.symbol, False) for each in outline.definitions if not table.is_local(each)}
-    found |= {(symbol, False) for symbol in table.attributes}
+    found |= {(symbol, False) for symbol in table.implied_fields}
     for each in outline.definitions:
         if "exported" in each.modifiers:
             found.add(("default" if "default" in each.modifiers else each.symbol, True))

@@ -100,7 +100,7 @@ class Classes:
                 return ancestor._replace(name=f"{ancestor.name}.{name}")
         if linker.is_universal_member(name):
             return Meaning("external", name=name, certain=is_first)
-        if of.definition.kind in CALLABLES:
+        if of.definition.kind in CALLABLES and of.definition.symbol not in self._names.table(of.path).owners:
             return UNKNOWN
         return Meaning("missing", certain=is_closed, owner=of, name=name)
 
@@ -114,7 +114,7 @@ class Classes:
         if of.definition.kind in CALLABLES:
             found = [each for each in found if each.definition.kind in ("method", "field")]
         table = self._names.table(of.path)
-        if not found and (assigned := table.attributes.get(symbol)):
+        if not found and (assigned := table.implied_fields.get(symbol)):
             line, position = assigned[0].line, table.position(of.definition)
             found.append(Located(of.path, Definition(name, symbol, "field", line, line, line, position)))
         return found
@@ -122,7 +122,7 @@ class Classes:
     def member_names(self, of: Located) -> set[str]:
         """Of its own members only."""
         tables = map(self._names.table, self._names.linker(of.path).files_extending(of, ""))
-        symbols = (symbol.rpartition(".") for table in tables for symbol in (*table.by_symbol, *table.attributes))
+        symbols = (symbol.rpartition(".") for table in tables for symbol in (*table.by_symbol, *table.implied_fields))
         return {name for owner, _, name in symbols if owner == of.definition.symbol}
 
     def _belongs(self, path: str, member: Definition, of: Located) -> bool:

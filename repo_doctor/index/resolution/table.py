@@ -99,6 +99,11 @@ class Table:
                 found[f"{method.symbol.rpartition('.')[0]}.{name}"].append(assignment)
         return dict(found)
 
+    @property
+    def implied_fields(self) -> dict[str, list[Assignment]]:
+        """The attributes, in a language where assigning one is enough to make it."""
+        return self.attributes if self.outline.language in ("python", "javascript", "php") else {}
+
     def method_of(self, scope: int, receiver: str) -> Definition | None:
         """The nearest method around a scope that calls its object `receiver`."""
         return next((holder for _, holder in self.holders(scope) if holder.receiver == receiver), None)

@@ -26,7 +26,8 @@ class GoUses(UseFinder):
     def binder(self, leaf: Step) -> Binder | None:
         line, holder = line_of(leaf.node), leaf.parent
         if leaf.field == "name" and holder.type in _PARAMETERS:
-            annotation = self.annotation(part(holder.node, "type")) if holder.type == _PARAMETERS[0] else None
+            written = self.annotation(part(holder.node, "type"))
+            annotation = {_PARAMETERS[0]: written, _PARAMETERS[1]: f"[]{written}"}.get(holder.type)
             scope = self.scope_around(leaf)
             # An ordinary parameter does not hide a package from the rest of the signature.
             start = 0 if holder.type == _PARAMETERS[2] else (part(scope.node, "body") or holder.node).start_byte
@@ -50,6 +51,8 @@ class GoUses(UseFinder):
         binding = Binding("value", line_of(leaf.node))
         if names.place == ("short_var_declaration", "left"):
             values = parts(part(statement, "right"))[parts(names.node).index(leaf.node) :]
+            if values and values[0].type == "type_assertion_expression":
+                binding = binding._replace(annotation=self.annotation(part(values[0], "type")))
             return Binder(
                 self.scope_around(leaf), binding, self.beside(names, values[0] if values else None), statement.end_byte
             )

@@ -116,7 +116,8 @@ class JavaScriptUses(UseFinder):
             return None
         if kind == "export_specifier" and (whole.field == "alias" or part(whole.parent.parent.parent.node, "source")):
             return None
-        if whole.place == ("assignment_expression", "left") or kind in ("type_predicate", "asserts"):
+        is_made = whole.place == ("assignment_expression", "left") and self.language == "javascript"
+        if is_made or kind in ("type_predicate", "asserts"):
             return None
         is_tag = kind.startswith("jsx_") and whole.field == "name" and whole.type == "identifier"
         return None if is_tag and not self.text(whole.node)[0].isupper() else super().spelled(whole)

@@ -7,6 +7,7 @@ from typing import Literal
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.dangling import Dangling
 from repo_doctor.analysis.breakage.ignored import ignores_go_source
+from repo_doctor.analysis.breakage.sites import place_of
 from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.core.outline import Import
 from repo_doctor.core.roles import role_of
@@ -52,18 +53,18 @@ class Doubts(ABC):
             return "likely" if now.certain else "unknown"
         if now.certain or (was and self.site.is_module):
             return "sure"
+        gone = was.definition if was else None
+        heir = successor(self.comparison, gone) if gone else None
         # Where names can be made up, a changed line that still spells this one is probably making it.
         homes = now.module.files if now.module else [now.owner.path] if now.owner else []
-        spelled = self.comparison.additions.get(self.name, {})
-        if any((path, line) != self.site.place for path in homes for line in spelled.get(path, ())):
+        spelled = {
+            (path, line) for path in homes for line in self.comparison.additions.get(self.name, {}).get(path, ())
+        }
+        if spelled - {self.site.place, heir and place_of(heir)}:
             return "unknown"
-        return "sure" if self._is_plainly_gone() and self.has_no_fallback() else self.weak
-
-    def _is_plainly_gone(self) -> bool:
-        """It was renamed, moved or cut out, and not replaced by code that makes it."""
-        gone = self.site.was.definition if self.site.was else None
         file = self.comparison.change.by_old_path.get(gone.path) if gone else None
-        return bool(gone and file and (not file.added_lines or successor(self.comparison, gone)))
+        is_plainly_gone = heir or (file and not file.added_lines)
+        return "sure" if is_plainly_gone and self.has_no_fallback() else self.weak
 
     def of_context(self) -> Verdict:
         path, line = self.site.place

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _WHOLE_MODULE = "="
 _MAKES_EXPORTS = r"[(,] ?(?:module\.)?exports\b(?!\.)|= ?(?:module\.)?exports\b(?! ?=|\.)|\bexport import\b"
-_MAKES_MEMBERS = re.compile(r"\[\w+: ?[\w |]+\] ?:|\(this[,)]|\bthis\[|\bnew Proxy\b|= this;?$", re.MULTILINE)
+_MAKES_MEMBERS = r"(?m)\(this[,)]|\bthis\[|\bnew Proxy\b|= this;?$"
+_INDEX_SIGNATURE = r"(?m)(?:^|[{;,])\s*(?:static |readonly )*\[\w+: ?[^]\n]+\] ?:"
 # Those of objects, functions and promises, since an outline does not tell a promise from what it gives.
 _UNIVERSAL = frozenset(
     {"constructor", "hasOwnProperty", "toString", "valueOf", "prototype", "__proto__", "name", "length"}
@@ -150,7 +151,9 @@ class JavaScript(Linker):
             return False
         text = table.text_of(definition)
         extends_expression = not definition.bases and " extends " in text.partition("{")[0].rpartition(">")[2]
-        return not extends_expression and not _MAKES_MEMBERS.search(text)
+        return not extends_expression and not re.search(
+            _MAKES_MEMBERS if table.outline.language == "javascript" else _INDEX_SIGNATURE, text
+        )
 
     def external_has(self, base: str, name: str) -> bool | None:
         return name in _ERROR_MEMBERS if base in ("Error", "TypeError", "RangeError") else None
