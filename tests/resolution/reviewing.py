@@ -56,8 +56,9 @@ def verify(make_repo, example):
 
 
 def _compare(example, claims, change, before, after):
-    assert tuple(_stated(claim, change) for claim in claims) == example.findings
-    assert example.says in " ".join(claim.text for claim in claims)
+    stated, texts = tuple(_stated(claim, change) for claim in claims), " ".join(claim.text for claim in claims)
+    assert stated == example.findings, (stated, texts)
+    assert example.says in texts, texts
     for claim in claims:
         # The reviewer refuses a finding that names what its lines do not show.
         sides = [before if lines.rev == change.before.rev else after for lines in claim.evidence]

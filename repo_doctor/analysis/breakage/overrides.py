@@ -12,6 +12,7 @@ from repo_doctor.analysis.breakage.signatures import is_required, misfit, positi
 from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import Place
+from repo_doctor.index.resolution.table import CLASSES
 from repo_doctor.languages.uses.use import Arguments
 
 
@@ -30,7 +31,7 @@ def orphaned_overrides(comparison: Comparison) -> Iterator[LeftBehind]:
     for gone in _removed_methods(comparison):
         name, old_owner = gone.definition.name, comparison.before.resolver.owner(gone)
         owner = comparison.later(old_owner) if old_owner else None
-        if not owner or after.resolver.member(owner, name).kind != "missing":
+        if not owner or owner.definition.kind not in CLASSES or after.resolver.member(owner, name).kind != "missing":
             continue
         # Changed lines that still spell the old name may be keeping old overrides working.
         if owner.path in comparison.additions.get(name, ()) or not after.mentioning(name):

@@ -60,7 +60,8 @@ class Doubts(ABC):
         spelled = {
             (path, line) for path in homes for line in self.comparison.additions.get(self.name, {}).get(path, ())
         }
-        if spelled - {self.site.place, heir and place_of(heir)}:
+        renamed_at = place_of(heir) if heir and heir.definition.name != self.name else None
+        if spelled - {self.site.place, renamed_at}:
             return "unknown"
         file = self.comparison.change.by_old_path.get(gone.path) if gone else None
         is_plainly_gone = heir or (file and not file.added_lines)
