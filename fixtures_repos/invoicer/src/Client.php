@@ -1,0 +1,8 @@
+<?php
+
+class Client
+{
+    public function __construct(public int $id, public string $email)
+    {
+    }
+}
