@@ -51,6 +51,12 @@ def from_length(trail: Trail, measured: Term) -> Iterator[Trail]:
         yield trail.showing(trail.symptom.turned("empty")).to(measured, odds=1.0 if is_zero else 0.6)
 
 
+def comes_with_status(trail: Trail) -> bool:
+    """In Go's `value, ok := ...`, both names are about one result."""
+    is_unpacked = trail.link == "assigned" and bool(trail.path) and trail.path[0].read is trail.into
+    return is_unpacked and trail.term.source.language == "go"
+
+
 def subject_of(call: Term) -> Term:
     """What a standard function works on: its receiver, unless that is a module or class."""
     receiver, arguments = call.first, [each for each in positional(call) if each.kind != "function"]
@@ -79,8 +85,8 @@ def _from_callee(program: Program, trail: Trail, callee: Term) -> Iterator[Trail
 def _from_library(program: Program, trail: Trail) -> Iterator[Trail]:
     call, arguments = trail.term, positional(trail.term)
     subject = subject_of(call)
-    if call.source.language == "go" and trail.link == "assigned" and trail.path and trail.path[0].key == "0":
-        yield trail.opened().to(call)  # The first result is the value; the second says whether it is good.
+    if comes_with_status(trail):
+        yield trail.opened().to(call)
     elif does(call, "fails") or (call.first.name, call.name) == ("errors", "New"):
         yield from from_guard(program, trail)
     elif call.name == "require" and arguments:
@@ -152,8 +158,8 @@ def _from_unknown(program: Program, trail: Trail) -> Iterator[Trail]:
     if key and not key.isdigit():
         return
     is_same = symptom.kind == "value" or (symptom.kind in ("index", "zero") and does(call, "may be zero", "rounds up"))
-    source = trail.showing(symptom if is_same else symptom.turned("value"))
-    odds = 0.9 if is_same else 0.6
+    source = trail.showing(symptom if is_same and not symptom.keys else symptom.turned("value"))
+    odds = 0.9 if is_same or does(call, "may be null") else 0.6
     yield from (source.to(each, odds=odds) for each in call.parts if each and each.kind != "function")
 
 

@@ -72,6 +72,8 @@ def _from_fact(program: Program, trail: Trail, fact: Term, held: bool) -> Iterat
         is_zero = fact.second.name == "0" and held == (fact.name in ("==", "===", "<="))
         is_zero |= library.does(fact.first, "measures") and fact.second.kind == "number"
         source = trail.showing(symptom.turned("zero" if is_zero and "-" not in symptom.message else "value"))
+        if fact.second.kind == "text" and held == (fact.name in ("!=", "!==")):
+            source = trail.showing(symptom.as_key((fact.second.name,)))
         yield from (source.to(side) for side in fact.parts if side.kind not in LITERALS)
     elif is_null and (value is not fact or fact.kind != "call"):
         yield trail.showing(symptom.turned("null")).to(value)

@@ -29,7 +29,7 @@ from repo_doctor.languages.values import Source, Term
 
 Made = TypeVar("Made")
 
-_MOST_EFFORT = 7000
+_MOST_EFFORT = 4500
 _MOST_CHARS_A_NAME = 70_000
 _MOST_NEIGHBOURS = 150
 _MOST_NEIGHBOUR_CHARS = 700_000

@@ -16,9 +16,10 @@ from repo_doctor.languages.values import Term
 _EFFORT_A_STEP = 12
 _DEEPEST_PATH = 5
 _LEAST_WEIGHT = 0.3
+_WORTH_A_RIVAL = 0.65
 _DECAY = 0.992
 _FEW_WAYS = 3
-_INPUT = 0.35
+_INPUT = 0.3
 _IN_TEST = 0.3
 _AT_CRASH = 0.65
 _CHANGED_LINE = 2.0
@@ -31,15 +32,20 @@ def search(start: Scene) -> Iterator[Finding]:
     pending = [(-trail.weight, next(order), trail) for trail in start.starts()]
     heapq.heapify(pending)
     seen: set[object] = set()
+    best = 0.0
     while pending and not start.program.is_spent:
         trail = heapq.heappop(pending)[2]
         keys = tuple(each.key for each in trail.path)
         state = (trail.term, trail.link, trail.symptom, keys, trail.entered[-1:])
-        if state in seen or trail.weight < _LEAST_WEIGHT or len(keys) > _DEEPEST_PATH:
+        if trail.weight < max(_LEAST_WEIGHT, best * _WORTH_A_RIVAL):
+            return
+        if state in seen or len(keys) > _DEEPEST_PATH:
             continue
         seen.add(state)
         start.program.effort += _EFFORT_A_STEP
-        yield from findings_at(start.program, trail)
+        for finding in findings_at(start.program, trail):
+            best = max(best, _score(start.program, finding))
+            yield finding
         ways = steps_back(start.program, trail)
         odds = _DECAY * min(1.0, (_FEW_WAYS / max(len(ways), 1)) ** 0.3)
         for found in ways:
@@ -53,10 +59,14 @@ def ranked(
     best: dict[object, tuple[float, Finding]] = {}
     for finding in findings:
         function = _function(finding)
-        score = finding.strength * finding.trail.weight * _prior(program, finding) * _recency(finding, changed)
+        score = _score(program, finding) * _recency(finding, changed)
         if score > best.get(function or finding.place, (0, None))[0]:
             best[function or finding.place] = (score, finding)
     return sorted(best.values(), key=lambda scored: -scored[0])
+
+
+def _score(program: Program, finding: Finding) -> float:
+    return finding.strength * finding.trail.weight * _prior(program, finding)
 
 
 def _function(finding: Finding) -> Term | None:
@@ -71,7 +81,7 @@ def _prior(program: Program, finding: Finding) -> float:
         return _IN_TEST
     if isinstance(at, tuple):
         return 1.0
-    if _is_input(program, at) and not (finding.strength == PLAIN and finding.trail.symptom.keys):
+    if finding.is_data and _is_input(program, at) and not (finding.strength == PLAIN and finding.trail.symptom.keys):
         return _INPUT
     crash = program.sites[0]
     is_at_crash = path == crash.path and (crash.line in function.lines if function else line == crash.line)
@@ -81,8 +91,6 @@ def _prior(program: Program, finding: Finding) -> float:
 
 def _is_input(program: Program, term: Term) -> bool:
     """What the entry point feeds in is input, which the code should cope with."""
-    if term.kind not in ("text", "number", "list", "record", "template"):
-        return False
     source, function = term.source, definition_of(term)
     if source.path == program.sites[0].path:
         return function is not None and function.name.lower() == "main" and program.sites[0].line not in function.lines

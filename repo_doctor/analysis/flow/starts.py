@@ -12,6 +12,7 @@ from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import LITERALS, called_name, definition_of, label, parameters, positional
 from repo_doctor.analysis.flow.symptom import Symptom
 from repo_doctor.analysis.flow.trail import Trail
+from repo_doctor.analysis.flow.variables import local_mentions
 from repo_doctor.analysis.frames import Crash
 from repo_doctor.languages.values import Term
 
@@ -68,6 +69,13 @@ class Scene:
         )
         return _narrowed(self._pointed_at(calls), lambda call: not self.program.callees(call))
 
+    def _called_variables(self) -> Iterator[Term]:
+        for call in self.of_kind("call") if not self.crash.callee else ():
+            name = call.source.term(call.anchor, "name", call.name)
+            name.parent = call
+            if call.name and not call.first and local_mentions(name)[1]:
+                yield name
+
     def _from_failure(self) -> Iterator[Trail]:
         """The line raises, or asserts, on purpose."""
         for term in self.terms:
@@ -82,6 +90,8 @@ class Scene:
 
     def _operands(self) -> Iterator[Trail]:
         """What the failing call or operator was given."""
+        if self.symptom.kind == "missing":  # No lookup is written here, so a library looked the key up.
+            self.symptom = self.symptom.turned("value")
         symptom = self.symptom
         if self.header and (named := [each for each in parameters(self.header) if label(each) == symptom.subject]):
             yield from (self.trail(term) for term in named[0].walk() if term.name == symptom.subject)
@@ -94,6 +104,7 @@ class Scene:
                 yield self.trail(call.first, symptom.turned("null"))
             elif call.first and call.first.kind != "self":
                 yield self.trail(call.first, odds=0.8 if given and symptom.kind not in _OF_RECEIVER else 1.0)
+        yield from map(self.trail, self._called_variables())
         for switch in self.of_kind("switch"):
             yield self.trail(switch.first, symptom.as_key(arm_keys(switch)))
         for term in self._pointed_at(self.of_kind("operation", "index", "each", "assign", "return", "spread")):

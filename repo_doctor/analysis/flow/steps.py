@@ -48,7 +48,7 @@ def _from_member(program: Program, trail: Trail) -> Iterator[Trail]:
     member = trail.term
     if library.environment_variable(member):
         return
-    if library.does(member, "measures"):
+    if library.does(member, "measures") and member.first.kind != "self":
         yield from calls.from_length(trail, member.first)
         return
     inside = trail.within(member.name, member)
@@ -59,7 +59,9 @@ def _from_member(program: Program, trail: Trail) -> Iterator[Trail]:
 
 def _from_index(program: Program, trail: Trail) -> Iterator[Trail]:
     index = trail.term
-    if index.second.kind == "operation" and index.second.name in ("slice", "..", "..=", "..."):
+    if calls.comes_with_status(trail):
+        yield trail.opened().to(index)
+    elif index.second.kind == "operation" and index.second.name in ("slice", "..", "..=", "..."):
         yield trail.to(index.first)
     elif not library.environment_variable(index):
         yield from calls.from_lookup(program, trail, index.first, index.second)

@@ -50,10 +50,8 @@ class Symptom(NamedTuple):
         if value in self.quotes:
             return True
         is_word = value.isalpha() and value.islower()  # It may be part of the message's own wording.
-        is_telling = (
-            (len(value) >= 3 and not is_word) or value.lstrip("-").isdigit() or self.message.endswith(f" {value}")
-        )
-        pattern = rf"(?<![\w.-]){re.escape(value)}(?![\w-]|\.\d)"
+        is_telling = (len(value) >= 3 and not is_word) or value.lstrip("-").isdigit()
+        pattern = rf"(?<![\w.-])(?<!length )(?<!len is ){re.escape(value)}(?![\w-]|\.\d)"
         return is_telling and value not in ("0", "1") and bool(re.search(pattern, self.message))
 
 

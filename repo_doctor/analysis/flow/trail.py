@@ -94,7 +94,7 @@ CAN_MAKE = 0.7
 SHAPES = 0.55
 """It decides what the value is, in a way that often goes wrong."""
 COMPUTES = 0.38
-PASSES = 0.12
+PASSES = 0.29
 
 
 class Finding(NamedTuple):
@@ -106,6 +106,8 @@ class Finding(NamedTuple):
     """The term to fix, or the path and line of a setting."""
     also: tuple[Term, ...] = ()
     """Other terms that the text names."""
+    is_data: bool = False
+    """The fault would be in a value as it is written, and not in what the code does with one."""
 
     @property
     def place(self) -> tuple[str, int]:

@@ -38,7 +38,8 @@ def _declaration(source: Source, node: Node) -> Term:
             return source.shaped(declarator, "assign declarator value")
         return source.term(declarator, "assign", parts=lambda: [declarator, *pick(node, "default_value")])
 
-    return source.term(node, "other", parts=lambda: [*pick(node, "type"), *map(assignment, pick(node, "declarator+"))])
+    defined = pick(node, "type") if pick(node, "type/body") else []
+    return source.term(node, "other", parts=lambda: [*defined, *map(assignment, pick(node, "declarator+"))])
 
 
 def _initializer(source: Source, node: Node) -> Term | None:

@@ -155,7 +155,7 @@ class Term:
             holders = term.parts_where(lambda node: node.start_byte <= offset < node.end_byte)
             if not holders:
                 break
-            term = min(reversed(holders), key=lambda holder: holder.end - holder.start)
+            term = holders[-1]
         return term
 
     def parts_where(self, fits: Callable[[Node], bool]) -> list[Term]:

@@ -51,14 +51,15 @@ def _handled(trail: Trail) -> Iterator[Finding]:
     term, into = trail.term, trail.into
     write = write_through(term) if trail.link == "stored" else None
     is_itself = len(trail.path) == bool(write)
-    if is_itself and trail.symptom.kind in ("type", "value") and (write or (into and into.kind == "pair")):
+    is_kept = write or (into and into.kind in ("pair", "member"))
+    if is_itself and is_kept and trail.symptom.kind in ("type", "value", "frozen"):
         stored = write.value if write else term
         yield Finding(trail, COMPUTES * 1.1, f"{doer(stored)} stores {code(stored)} as it is", stored)
     elif definition_of(term):
         value = code(term.first, "") if term.kind == "return" and term.first.line == term.line else ""
         text = f"the value comes from {doer(term)}" + (f", which returns {value}" if value else "")
-        is_result = trail.link == "returned" and len(trail.path) <= 1
-        yield Finding(trail, PASSES * (2.4 if is_result else 1.5), text, term)
+        is_result = trail.link == "returned" and len(trail.path) <= 2
+        yield Finding(trail, PASSES if is_result else PASSES * 0.75, text, term)
 
 
 def _misplaced(trail: Trail, parameter: Term) -> Iterator[Finding]:

@@ -68,18 +68,23 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
             named(record.name)
             if is_typed
             else code(trail.into, "this")
-            if trail.link == "assigned" and trail.into and trail.into.line == record.line
+            if trail.link == "assigned" and trail.into and trail.into.line == record.line and trail.into.kind != "pair"
             else "this"
         )
         what = f"builds {built} without"
         strength = COMPUTES * 0.8 if not is_whole else MAKES if is_typed else CAN_MAKE
-        yield Finding(trail, strength, f"{doer(record)} {what} {_key_in_words(trail)}", record, (read,))
+        yield Finding(trail, strength, f"{doer(record)} {what} {_key_in_words(trail)}", record, (read,), is_data=True)
 
 
 def _of_call(program: Program, trail: Trail) -> Iterator[Finding]:
     call = trail.term
-    if call.name == "new[]" and len(trail.path) == 1 and trail.symptom.kind == "null":
-        yield Finding(trail, CAN_MAKE, f"{code(call, 'this array')} starts with no elements set", call)
+    key, read = trail.path[0]
+    is_blank = library.does(call, "allocates") and len(trail.path) == 1 and trail.symptom.kind == "null"
+    if is_blank and key and read.name == key and (function := definition_of(call)):
+        if not call.source.mentions(key, function):
+            yield Finding(trail, MAKES, f"{doer(call)} allocates it without setting `{key}`", call, (read,))
+    elif is_blank and any(size.kind != "other" and size.name != "0" for size in call.rest[:2]):
+        yield Finding(trail, CAN_MAKE, f"{code(call, doer(call))} starts with elements that are not set", call)
     elif library.does(call, "loads") and not program.callees(call):
         text = f"the data from {code(call, 'this call')} may lack {_key_in_words(trail)}"
         yield Finding(trail, SHAPES * 0.9, text, call, (trail.path[-1].read,))
@@ -89,7 +94,7 @@ def _of_listing(trail: Trail) -> Iterator[Finding]:
     listing, read = trail.term, trail.path[0].read
     if listing.parts and read.kind not in ("each", "member") and not (trail.path[0].key or "").isdigit():
         text = f"what {code(read, 'the lookup')} looks for may be missing from what {doer(listing)} lists"
-        yield Finding(trail, SHAPES, text, listing, (read,))
+        yield Finding(trail, SHAPES, text, listing, (read,), is_data=True)
 
 
 def _of_write(program: Program, trail: Trail, write: Write) -> Iterator[Finding]:

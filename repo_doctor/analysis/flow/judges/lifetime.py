@@ -19,6 +19,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         return
     if kind == "null" and not trail.path:
         yield from _tested_backwards(program, trail)
+        yield from _taken(program, trail)
     elif kind == "index" and not trail.path:
         yield from _counted_too_far(program, trail)
     elif kind == "released":
@@ -59,6 +60,18 @@ def _tested_backwards(program: Program, trail: Trail) -> Iterator[Finding]:
             yield Finding(
                 trail, PLAIN, f"{code(use)} is used just where this test has found it to be missing", test, (use,)
             )
+
+
+def _taken(program: Program, trail: Trail) -> Iterator[Finding]:
+    for mention in aliases(program, trail.term) if trail.term.source.language in ("rust", "cpp") else ():
+        call = mention.parent
+        if (
+            call
+            and call.kind == "call"
+            and call.name in ("take", "reset", "release", "move")
+            and not call.holds(trail.term)
+        ):
+            yield Finding(trail, CAN_MAKE, f"{doer(call)} leaves nothing behind with {code(call, 'this call')}", call)
 
 
 def _counted_too_far(program: Program, trail: Trail) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Terms that make a value with the symptom: a null, a zero, a wrong type, a position past the end."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from repo_doctor.analysis.flow import library
@@ -14,6 +15,7 @@ from repo_doctor.languages.values import Term
 Verdict = tuple[float, str] | None
 """A strength, and what to say of the term."""
 
+_MATCHES = ("match", "fullmatch", "search", "exec", "matches", "findstringsubmatch")
 _WORDS_OF_PROSE = 8
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", ".", "<<", ">>", "+=", "-=", "*=", "/=", ".=")
 
@@ -37,17 +39,20 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if verdict:
         into = _destination(trail)
         yield Finding(
-            trail, verdict[0], _said(trail, verdict[1]), term, (into,) if into and into.kind != "function" else ()
+            trail,
+            verdict[0],
+            _said(trail, verdict[1]),
+            term,
+            (into,) if into and into.kind != "function" else (),
+            is_data=True,
         )
 
 
 def _packed_by(trail: Trail) -> Trail | None:
     """Where a value went into a record that was refused because of it. It should have been converted there."""
     steps = trail.history() if trail.symptom.kind == "type" else ()
-    return next(
-        (each for each in steps if each.previous and each.previous.term.kind == "record" and not each.previous.path),
-        None,
-    )
+    entries = (each for each in steps if each.into and each.into.kind == "pair")
+    return next((each for each in entries if not any(later.path for later in each.history())), None)
 
 
 def _said(trail: Trail, remark: str) -> str:
@@ -84,7 +89,7 @@ def _of_nothing(trail: Trail) -> Iterator[Finding]:
     holder, into = trail.term.parent, trail.into
     if holder is None or trail.symptom.kind not in ("null", "zero"):
         return
-    if holder.kind == "assign" and into:
+    if holder.kind == "assign" and into and into.source.language != "rust":
         strength = SHAPES if holder.inside("function") else CAN_MAKE
         yield Finding(trail, strength, f"`{into.name}` is declared with no value", into)
         for call, made in trail.entered[-1:]:
@@ -115,7 +120,11 @@ def _null(trail: Trail) -> Verdict:
     is_lookup = does(term, "looks up") and term.kind == "call" and len(positional(term)) == 1
     if is_lookup or (term.kind == "index" and term.source.dialect.lenient_lookup):
         return SHAPES, "which gives nothing when the key is missing"
-    return (COMPUTES, "which may give nothing") if term.kind == "call" and not library.type_of(term) else None
+    return (
+        (COMPUTES, "which may give nothing")
+        if term.kind == "call" and not (library.type_of(term) or library.is_known(term))
+        else None
+    )
 
 
 def _zero(trail: Trail) -> Verdict:
@@ -142,10 +151,13 @@ def _is_split(trail: Trail) -> bool:
 
 def _position(trail: Trail) -> Verdict:
     term = trail.term
+    if re.search(r"[ \[:]-\d", trail.symptom.message):
+        is_lowered = does(term, "may be negative") or (term.kind == "operation" and term.name in ("-", "%"))
+        return (CAN_MAKE, "which can be negative") if is_lowered else None
     later = [each.term for each in trail.history() if each is not trail and each.symptom.kind == "index"]
     if term.kind == "operation" and term.name == "+" and "1" in (term.first.name, term.second.name):
         return MAKES * 0.9, "which can be one past the end"
-    if does(term, "measures"):
+    if does(term, "measures") and term.first.kind != "self":
         is_whole = not any(each.kind == "operation" and each.name in _ARITHMETIC for each in later)
         is_bound = any(_is_range(each) and each.name != "..=" for each in later)
         return (MAKES * 0.9, "which is one past the last position") if is_whole and not is_bound else (0, "")
@@ -155,7 +167,7 @@ def _position(trail: Trail) -> Verdict:
         return CAN_MAKE, "which is negative when there is no match"
     if term.name == "..=":
         return SHAPES, "which includes its end"
-    return (SHAPES * 0.9, "") if trail.link == "returned" and term.kind not in ("block", "name") else None
+    return (SHAPES * 0.9, "") if _arrival(trail).link == "returned" and term.kind in ("call", "operation") else None
 
 
 def _empty(trail: Trail) -> Verdict:
@@ -200,6 +212,8 @@ def _quoted(trail: Trail) -> Verdict:
     value = term.name
     if term.inside("raise") or not any(map(str.isalnum, value)):
         return 0, ""
+    if any(each.term.name.lower() in _MATCHES for each in trail.history()) and any(mark in value for mark in "\\[^$"):
+        return CAN_MAKE, "a pattern that may not match"
     if symptom.keys and term.kind == "text":
         if value in symptom.keys:
             return 0, ""
@@ -234,6 +248,8 @@ def _computed(trail: Trail) -> Verdict:
     if term.kind in ("index", "member") and symptom.kind in ("value", "type") and (into := _destination(trail)):
         is_renamed = into.kind != "function" and not related(label(term), label(into) or into.first.name)
         return (COMPUTES * 1.2, "") if is_renamed and (term.kind == "member" or term.second.kind != "name") else None
+    if symptom.keys is not None and does(term, "normalises"):
+        return SHAPES, "which changes the key"
     if term.kind == "call" and not does(term, "keeps", "unwraps", "looks up", "normalises", "measures", "fails"):
         return COMPUTES * (1 if term.rest else 0.8), ""
     return None

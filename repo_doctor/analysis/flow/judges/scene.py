@@ -43,7 +43,7 @@ def _freed(scene: Scene) -> Iterator[Finding]:
             is_its_job = site.definition and _RELEASING.intersection(words(site.definition.name))
             text = f"{doer(call)} frees the memory with {code(call, 'this call')}, and it is used afterwards"
             yield Finding(scene.trail(call), SHAPES if is_its_job else strength, text, call)
-            strength = strength if is_its_job else SHAPES
+            strength = CAN_MAKE if is_its_job else SHAPES
 
 
 def _endless(scene: Scene) -> Iterator[Finding]:
