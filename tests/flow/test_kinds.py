@@ -132,8 +132,15 @@ def test_a_setting_is_found_in_its_file(follow, path, text):
 
 @pytest.mark.parametrize(
     "value",
-    ["(" * 3000 + "a" + ")" * 3000, "a" + ".b()" * 3000, " or ".join(["not a"] * 3000), "[" + "f(a), " * 20000 + "]"],
-    ids=["brackets", "chain", "tests", "list"],
+    [
+        "not " * 3000 + "a",
+        "f" + "()" * 3000,
+        "(" * 3000 + "a" + ")" * 3000,
+        "a" + ".b()" * 3000,
+        " or ".join(["not a"] * 3000),
+        "[" + "f(a), " * 20000 + "]",
+    ],
+    ids=["negations", "calls", "brackets", "chain", "tests", "list"],
 )
 def test_huge_expressions_end_the_search_quietly(follow, value):
     program = f"def show(a):\n    user = {value}\n    if {value}:\n        return user.name  # crash\n"

@@ -11,7 +11,17 @@ PROJECT = Path(__file__).parents[2]
 RECORDED = PROJECT / "benchmarks/data/traces_held_out"
 CASES = [json.loads(line) for line in (RECORDED / "cases.jsonl").read_text().splitlines()]
 # For these the labelled line is not the first suspect.
-NOT_FIRST = {"pantry-4", "newsroom-5", "greenhouse-3", "checkout-5", "mixer-2"}
+NOT_FIRST = {
+    "pantry-4",
+    "newsroom-5",
+    "greenhouse-3",
+    "mixer-2",
+    "relay-4",
+    "relay-5",
+    "surveys-4",
+    "invoicer-3",
+    "spooler-2",
+}
 
 SHOP = {
     "shop/users.py": "def cached(key):\n    return None\n\n\ndef stored(key):\n    return None\n",

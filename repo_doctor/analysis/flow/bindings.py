@@ -134,5 +134,12 @@ def members(owner: Term) -> Iterator[Term]:
         is_field = (term.kind == "member" and term.first.kind == "self") or (
             term.kind == "name" and not definition_of(term)
         )
-        if (term.kind == "function" and term.name) or (is_field and binding_of(term)):
+        if (term.kind == "function" and term.name) or (
+            is_field and (binding := binding_of(term)) and _is_real(binding)
+        ):
             yield term
+
+
+def _is_real(binding: Binding) -> bool:
+    """In Python, an annotation with no value makes no attribute."""
+    return binding.name.source.language != "python" or bool(binding.binder.second)

@@ -36,7 +36,9 @@ def from_lookup(program: Program, trail: Trail, container: Term, key: Term) -> I
     named = symptom.name if symptom.kind == "missing" and is_absent else ""
     keys: Sequence[str | None] = [known or named] if known or named else traced_constants(program, trail, key)
     yield from (trail.within(each, trail.term).to(container) for each in keys or [None])
-    if key and key.kind not in LITERALS and is_absent:
+    if named in ("None", "nil"):
+        yield trail.showing(symptom.turned("null")).to(key)
+    elif key and key.kind not in LITERALS and is_absent:
         wrong = symptom.as_key(keys_of(program, trail, container))
         yield trail.showing(wrong).to(key, odds=1.0 if wrong.keys else 0.75)
         if symptom.kind == "null" and not wrong.keys and trail.term.kind == "index":

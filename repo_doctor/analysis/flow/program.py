@@ -26,6 +26,7 @@ from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import Meaning, Resolver
 from repo_doctor.languages.values import Source, Term
+from repo_doctor.traces import Frame
 
 Made = TypeVar("Made")
 
@@ -37,6 +38,7 @@ _MOST_FILES_A_NAME = 16
 _MOST_NAMESAKES = 4
 _MOST_FRAMES = 25
 _MOST_FRAMES_UP = 4
+_SCRIPT = r"/|\w:/|<stdin>|<string>|\[eval"
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c", "kotlin": "java"}
 
 
@@ -181,14 +183,19 @@ class Program:
 
     def is_called_from_outside(self, function: Term) -> bool:
         """Whether the trace shows another project's own code calling it. A framework only hands values back."""
-        site, frames = self.crash.sites[-1], self.crash.failure.frames
-        if site.path != function.source.path or site.line not in function.lines or site.frame not in frames[:-1]:
+        site, caller = self.crash.sites[-1], self.caller_frame
+        if function.name.lower() in ("", "main"):  # What starts a program gives it nothing but its arguments.
             return False
-        caller = frames[frames.index(site.frame) + 1]
-        is_script = (
-            caller.line and re.match(r"/|\w:/|<stdin>|<string>|\[eval", caller.path) and not is_foreign(caller.path)
-        )
-        return bool(function.name) and (f"{called_name(function)}(" in caller.source or bool(is_script))
+        if not (caller and site.path == function.source.path and site.line in function.lines):
+            return False
+        is_script = caller.line and re.match(_SCRIPT, caller.path) and not is_foreign(caller.path)
+        return bool(is_script) or f"{called_name(function)}(" in caller.source
+
+    @cached_property
+    def caller_frame(self) -> Frame | None:
+        """The frame that called the outermost one of this repository."""
+        outermost, frames = self.crash.sites[-1].frame, self.crash.failure.frames
+        return frames[frames.index(outermost) + 1] if outermost in frames[:-1] else None
 
     def _traced_callers(self, function: Term, name: str) -> Iterator[Likely]:
         """A recursive function has several: its own calls, then the first from outside it."""

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from itertools import count
 
 from repo_doctor.analysis.flow.judges import findings_at, scene
@@ -27,7 +28,12 @@ _CHANGED_NEARBY = 1.5
 
 
 def search(start: Scene) -> Iterator[Finding]:
-    yield from scene.judge(start)
+    with suppress(RecursionError):  # Only generated code nests so deeply. What was found before it stands.
+        yield from scene.judge(start)
+        yield from _walk(start)
+
+
+def _walk(start: Scene) -> Iterator[Finding]:
     order = count()
     pending = [(-trail.weight, next(order), trail) for trail in start.starts()]
     heapq.heapify(pending)

@@ -54,15 +54,17 @@ class Trail:
     into: Term | None = None
     """The variable, parameter or function that it went into."""
     previous: Trail | None = None
+    arrived: Trail | None = None
+    """This trail as it came here, before it was turned towards its next step."""
 
     def to(self, term: Term, link: Link = "part", into: Term | None = None, odds: float = 1.0) -> Trail:
-        return replace(self, term=term, link=link, into=into, weight=self.weight * odds, previous=self)
+        return Trail(term, self.symptom, self.path, self.entered, self.weight * odds, link, into, self.arrived or self)
 
     def scaled(self, odds: float) -> Trail:
         return replace(self, weight=self.weight * odds)
 
     def at(self, *path: Selector) -> Trail:
-        return replace(self, path=path)
+        return replace(self, path=path, arrived=self.arrived or self)
 
     def within(self, key: str | None, read: Term) -> Trail:
         return self.at(Selector(key, read), *self.path)
@@ -72,7 +74,7 @@ class Trail:
 
     def showing(self, symptom: Symptom) -> Trail:
         """The same place, as the source of another bad value."""
-        return replace(self, symptom=symptom, path=())
+        return replace(self.at(), symptom=symptom)
 
     def under(self, *entered: Entered) -> Trail:
         return replace(self, entered=entered)

@@ -52,8 +52,9 @@ def _handled(trail: Trail) -> Iterator[Finding]:
     write = write_through(term) if trail.link == "stored" else None
     is_itself = len(trail.path) == bool(write)
     is_kept = write or (into and into.kind in ("pair", "member"))
-    if is_itself and is_kept and trail.symptom.kind in ("type", "value", "frozen"):
-        stored = write.value if write else term
+    stored = write.value if write else term
+    is_plain = trail.symptom.kind == "value" and not write and stored.kind not in ("call", "index")
+    if is_itself and is_kept and not is_plain and trail.symptom.kind in ("type", "value", "frozen"):
         yield Finding(trail, COMPUTES * 1.1, f"{doer(stored)} stores {code(stored)} as it is", stored)
     elif definition_of(term):
         value = code(term.first, "") if term.kind == "return" and term.first.line == term.line else ""

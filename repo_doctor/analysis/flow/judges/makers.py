@@ -208,7 +208,7 @@ def _quoted(trail: Trail) -> Verdict:
         is_bare = len(term.rest) < 2 and not (term.parent and term.parent.name in ("or", "||", "??", "?:"))
         return (CAN_MAKE, "with nothing to fall back on when it is not set") if is_bare else (0, "")
     if term.kind not in ("text", "number", "template"):
-        return None
+        return (COMPUTES, "") if term.kind == "null" and _arrival(trail).link == "assigned" else None
     value = term.name
     if term.inside("raise") or not any(map(str.isalnum, value)):
         return 0, ""

@@ -63,7 +63,7 @@ def _shared(program: Program, trail: Trail) -> Iterator[Finding]:
                 yield Finding(
                     trail,
                     SHAPES * 0.6 if library.is_known(call) else COMPUTES,
-                    f"{doer(call)} changes it with {code(call, 'this call')}",
+                    f"{doer(call)} changes it with {named(call.name)}",
                     call,
                 )
 

@@ -1,5 +1,6 @@
 """Causes that the trace itself shows, with no value to follow."""
 
+import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.flow import library
@@ -24,6 +25,7 @@ _RELEASING = frozenset({"free", "destroy", "release", "delete", "dispose", "clos
 
 
 def judge(scene: Scene) -> Iterator[Finding]:
+    yield from _given_from_outside(scene)
     kind = scene.symptom.kind
     if kind == "released":
         yield from _freed(scene)
@@ -33,6 +35,17 @@ def judge(scene: Scene) -> Iterator[Finding]:
         yield from _miscalled(scene)
     elif kind == "attribute":
         yield from _no_such_member(scene)
+
+
+def _given_from_outside(scene: Scene) -> Iterator[Finding]:
+    """The value that the error quotes stands on the line of another project that called this one."""
+    program, outermost = scene.program, scene.crash.sites[-1]
+    caller = program.caller_frame
+    quotes = [quote for quote in scene.symptom.quotes if caller and quote in re.findall(r"[\w.-]+", caller.source)]
+    functions = [term for term in program.at(outermost) if term.kind == "function"] if quotes else []
+    if functions and program.is_called_from_outside(functions[-1]) and scene.symptom.kind in ("value", "missing"):
+        text = f"“{quotes[0]}” comes from the code that uses {named(functions[-1].name)}, outside this repository"
+        yield Finding(scene.trail(functions[-1]), MAKES, text, functions[-1])
 
 
 def _freed(scene: Scene) -> Iterator[Finding]:
