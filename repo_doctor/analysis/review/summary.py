@@ -34,10 +34,11 @@ class Summary:
         yield from map(self._traced, detailed)
         for how in ("changed", "added", "removed"):
             if rest := [each for each in ranked if each.how == how and each not in detailed]:
-                names = ", ".join(f"`{each.definition.symbol}`" for each in rest[:_NAMED_OTHERS])
-                more = f" and {len(rest) - _NAMED_OTHERS:,} more" if len(rest) > _NAMED_OTHERS else ""
+                named = {each.definition.symbol: each for each in rest[:_NAMED_OTHERS]}
+                names = ", ".join(f"`{symbol}`" for symbol in named)
+                more = f" and {len(rest) - len(named):,} more" if len(rest) > len(named) else ""
                 label = f"Also {how}" if any(each.how == how for each in detailed) else how.capitalize()
-                yield Claim("summary", f"{label}: {names}{more}.", tuple(map(self._cite, rest[:_NAMED_OTHERS])))
+                yield Claim("summary", f"{label}: {names}{more}.", tuple(map(self._cite, named.values())))
 
     def _traced(self, changed: ChangedDefinition) -> Claim:
         found = self._callers(Located(changed.path, changed.definition))
