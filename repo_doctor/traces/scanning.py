@@ -20,7 +20,8 @@ ERROR_ENDINGS = ("Error", "Exception", "Exit", "Interrupt", "Warning", "Group", 
 _GAP_CHARS = 8000
 _MESSAGE_CHARS = 600
 _LINES_WITHIN_A_TRACE = 12
-_NAME = r"(?<![\w.$\\\"'`])([A-Za-z_](?:[\w$.\\]|<locals>|::)*+)(?: \[\w+\]| \((?:0x)?[\dA-F]+\))?(?::(?:\s|$)|$)"
+_NAME = r"(?<![\w.$\\])([A-Za-z_](?:[\w$.\\]|<locals>|::)*+)(?: \[\w+\]| \((?:0x)?[\dA-F]+\))?(?::(?:\s|$)|$)"
+_CODE = r"""(?:raise|except|new|as) $|(?:[^=:\s]|[^:] )["'`]$"""
 _INTRODUCTION = r"(?:^[\s|]*|(?:Caused by:|\[cause\]:|--->|Uncaught|exception\.|thread \"[^\"]{0,80}\") )$"
 
 
@@ -91,9 +92,8 @@ def error_on(line: str) -> Header:
     """The first `Type: message` of a line: a type with a usual ending, or any class where an error is expected."""
     for match in re.finditer(_NAME, line.rstrip()):
         name, lead = match[1], line[max(match.start() - 200, 0) : match.start()]
-        if lead.endswith(("raise ", "except ", "new ", "as ")):
-            continue
-        if name == "Error" and re.search(r"\d\) $|/$", lead):  # A test runner's label.
+        is_label = name == "Error" and re.search(r"\d\) $|/$", lead)  # As test runners print it.
+        if is_label or re.search(_CODE, lead[-10:]):
             continue
         usual = name.endswith(ERROR_ENDINGS) and name not in ("Warning", "Failure", "Group", "Exit")
         if usual or (re.search(r"[a-z][A-Z]|\w(?:\.|::)[A-Z]\w*[a-z]", name) and re.search(_INTRODUCTION, lead)):

@@ -21,7 +21,10 @@ def analyze(case: Case) -> Analysis:
     if len(analyses) == 1:
         return analyses[0]
     traced, ranked = analyses
-    return Analysis((*traced.claims, *ranked.claims), (*ranked.suspects, *traced.suspects))
+    # The ranking has weighed the frames too, and leads; what the trace points to stays near the top.
+    suspects = (*ranked.suspects[:2], *traced.suspects[:1], *ranked.suspects[2:], *traced.suspects[1:])
+    matches = ranked.claims[:1] if traced.claims and not case.request.why else ranked.claims
+    return Analysis((*traced.claims, *matches), suspects)
 
 
 def _ways(case: Case) -> tuple[str, ...]:
