@@ -151,6 +151,10 @@ CASES = {
     "c#": case(CSHARP, {"Shop/Tax.cs": ("Due", "Owed")}, "error broken-reference Shop/Tax.cs:3 App.cs:3"),
     "ruby": case(RUBY, {"tax.rb": ("due", "owed")}, "warning broken-reference tax.rb:2 app.rb:2"),
     "ruby: file deleted": case(RUBY, {"tax.rb": None}, "error broken-reference -tax.rb:1 app.rb:1"),
+    "ruby: a namesake of a library": case(
+        {"lib/a/logger.rb": "A = 1\n", "b.rb": "require 'logger'\n"}, {"lib/a/logger.rb": None}
+    ),
+    "rust: an import inside a new file's function": case(RUST, {"src/new.rs": "fn f() { use other::thing; }\n"}),
     "c": case(
         {"tax.h": "int due(int a);\n", "main.c": '#include "tax.h"\nint main(void) { return due(1); }\n'},
         {"tax.h": ("due", "owed")},

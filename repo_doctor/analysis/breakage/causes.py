@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.dangling import Dangling
-from repo_doctor.core.outline import Import
+from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution import Meaning
 from repo_doctor.index.resolution.meaning import Place
@@ -62,7 +62,7 @@ def _deleted_module(comparison: Comparison, site: Dangling, was: Meaning) -> Cau
     reference, paths = site.reference, [*(was.module.files if was.module else ())]
     if isinstance(reference, Import):
         old_path = comparison.old_path(site.path) or site.path
-        module = comparison.before.names.linker(old_path).module(old_path, reference).module
+        module = comparison.before.names.linker(old_path).module(old_path, reference._replace(scope=TOP_LEVEL)).module
         paths = [*(module.files if module else ()), *paths, old_path]
     paths += [*(place.path for place in was.via), *(each.path for each in was.targets)]
     path = next((each for each in paths if comparison.new_path(each) != each), None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Reference
 from repo_doctor.analysis.breakage.vanished import Vanished
-from repo_doctor.core.outline import Import
+from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.resolution import Meaning
 from repo_doctor.index.resolution.meaning import UNKNOWN, Place
 from repo_doctor.languages.uses.use import Use
@@ -157,18 +157,20 @@ class _Search:
         if now.kind != "missing" and (now.kind != "external" or not self.vanished.module_words):
             return None
         old_path = self.comparison.old_path(path)
-        was = self.before.meaning(old_path or path, found)
+        scope = self.before.table(old_path or path).scope_at(self.comparison.old_line(path, found.line))
+        found_before = found if found.scope == TOP_LEVEL else found._replace(scope=scope)
+        was = self.before.meaning(old_path or path, found_before)
         if now.kind == "external":
-            return self._lost_top_module(path, found, was)
+            return self._lost_top_module(path, found, found_before, was)
         if was.kind not in ("missing", "external") or (was.kind == "external" and len(was.via) > 1):
             return Dangling(path, found, now, was)
         if path not in self.comparison.change.by_new_path or self._was_broken(path, found):
             return None
         return Dangling(path, found, now, None)
 
-    def _lost_top_module(self, path: str, found: Import, was: Meaning) -> Dangling | None:
+    def _lost_top_module(self, path: str, found: Import, found_before: Import, was: Meaning) -> Dangling | None:
         """A name that no longer leads into the repository looks like that of a library."""
-        old = self.before.names.linker(path).module(self.comparison.old_path(path) or path, found).module
+        old = self.before.names.linker(path).module(self.comparison.old_path(path) or path, found_before).module
         if not old or self.after.names.linker(path).module(path, found).kind != "external":
             return None
         if not old.files or any(self.comparison.new_path(each) == each for each in old.files):

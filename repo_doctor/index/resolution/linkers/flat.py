@@ -7,11 +7,12 @@ from functools import cached_property
 from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.linkers.linker import Linker
-from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, external, of_module
+from repo_doctor.index.resolution.meaning import Meaning, defined, external, of_module
 from repo_doctor.index.resolution.table import Table, grouped
-from repo_doctor.languages.imports import Module, nearness
+from repo_doctor.languages.imports import Module, inside, nearness
 
 _MOST_INCLUDED = 40
+_LOAD_PATH = ("lib", "test", "spec")
 
 
 class Flat(Linker):
@@ -24,9 +25,10 @@ class Flat(Linker):
         own = (path for path in self.names.index.sources if self.names.linker(path) is self)
         return grouped(own, _stem)
 
-    def file_ending(self, path: str, written: str) -> Meaning:
-        """The search path is in build files, so any folder may be on it."""
-        found = [each for each in self._by_stem.get(_stem(written), ()) if f"/{each}".endswith(f"/{written}")]
+    def file_ending(self, path: str, written: str, roots: tuple[str, ...] = ("",)) -> Meaning:
+        """The search path is in build files, so any folder may be on it that is named as one of `roots`."""
+        endings = tuple(f"/{inside(root, written)}" for root in roots)
+        found = [each for each in self._by_stem.get(_stem(written), ()) if f"/{each}".endswith(endings)]
         nearest = max(found, key=lambda each: nearness(each, path), default=None)
         return of_module(Module(nearest, (nearest,), len(found) == 1), written) if nearest else external(written)
 
@@ -46,8 +48,10 @@ class C(Flat):
     parent_words = ()
 
     def module(self, path: str, found: Import) -> Meaning:
-        near = UNKNOWN if found.module.startswith("<") else self.file_near(path, found.module)
-        return near if near.module else self.file_ending(path, found.module.strip("<>"))
+        if found.module.startswith("<"):
+            return self.file_ending(path, found.module.strip("<>"), ("include",))
+        near = self.file_near(path, found.module)
+        return near if near.module else self.file_ending(path, found.module)
 
     def ambient(self, table: Table, name: str) -> Meaning:
         for header in self._included(table.path):
@@ -90,16 +94,16 @@ class Ruby(Flat):
 
     def module(self, path: str, found: Import) -> Meaning:
         written = f"{found.module.removesuffix('.rb')}.rb"
-        return self.file_near(path, written) if written.startswith(".") else self.file_ending(path, written)
+        return self.file_near(path, written) if written.startswith(".") else self.file_ending(path, written, _LOAD_PATH)
 
     def keyword(self, table: Table, scope: int, name: str) -> Meaning | None:
         if name.startswith("@"):
             owner = self.names.classes.around(table.path, scope)
-            inside = f"{owner.definition.symbol}." if owner else None
+            prefix = f"{owner.definition.symbol}." if owner else None
             holders = table.outline.definitions
             assigned = [each for each in table.outline.assignments if each.target == name and each.scope != TOP_LEVEL]
             return self.names.assigned(
-                table.path, [each for each in assigned if inside and holders[each.scope].symbol.startswith(inside)]
+                table.path, [each for each in assigned if prefix and holders[each.scope].symbol.startswith(prefix)]
             )
         if name[0].isupper():
             outer = [f"{holder.symbol}." for _, holder in table.holders(scope) if holder.kind in ("class", "module")]
