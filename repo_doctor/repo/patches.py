@@ -39,7 +39,9 @@ def applied(snapshot: Snapshot, files: Iterable[FilePatch]) -> Overlay:
             texts[old_path] = None
         if new_path:
             texts[new_path] = "".join(f"{line}\n" for line in new)
-    return Overlay(snapshot, {path: None if text is None else text.encode(errors="replace") for path, text in texts.items()})
+    return Overlay(
+        snapshot, {path: None if text is None else text.encode(errors="replace") for path, text in texts.items()}
+    )
 
 
 def check_paths(file: FilePatch) -> None:

@@ -40,7 +40,7 @@ def install(repo: RepoOption = None, seconds: Seconds = _SECONDS, model: Model =
 
 @command.command()
 def uninstall(repo: RepoOption = None) -> None:
-    """Take the review out of git's pre-commit hook, and leave the rest as it was."""
+    """Take the review out of git's pre-commit hook."""
     from repo_doctor.cli.watcher import say
     from repo_doctor.repo.hook import uninstall_hook
 
@@ -54,7 +54,7 @@ def run(
     model: Model = None,
     fail_on: Annotated[FailOn | None, typer.Option(help="The least severity that blocks. Default: error.")] = None,
 ) -> None:
-    """What the hook calls: review the staged changes, or the range that pre-commit names."""
+    """What the hook calls. It reviews the staged changes, or the range that pre-commit names."""
     from repo_doctor.cli.watcher import say
 
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")

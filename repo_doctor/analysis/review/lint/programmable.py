@@ -44,7 +44,12 @@ LINTERS = (
     Linter(("flake8", "--format=default"), (".py",), r"\.flake8", r"\[flake8\]"),
     Linter(("go", "vet"), (".go",), r"go\.mod"),
     Linter(("mypy", "--no-pretty", "--no-error-summary"), (".py", ".pyi"), r"\.?mypy\.ini", r"\[(?:tool\.)?mypy\]"),
-    Linter(("pylint", "--output-format=parseable"), (".py",), r"\.?pylintrc(?:\.toml)?", r"\[(?:tool\.)?pylint"),
+    Linter(
+        ("pylint", "--output-format=text", "--msg-template={path}:{line}: {symbol} {msg}"),
+        (".py",),
+        r"\.?pylintrc(?:\.toml)?",
+        r"\[(?:tool\.)?pylint",
+    ),
     Linter(("rubocop", "--format=emacs", "--force-exclusion"), (".rb",), r"\.rubocop\.yml"),
 )
 
