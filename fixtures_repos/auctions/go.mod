@@ -1,0 +1,3 @@
+module example.com/auctions
+
+go 1.19

@@ -1,0 +1,7 @@
+<?php
+
+enum Level: string
+{
+    case Easy = 'easy';
+    case Hard = 'hard';
+}

@@ -1,0 +1,3 @@
+exports.addressOf = function addressOf(options) {
+  return new URL(`http://${options.host}:${options.port}/hooks`).href;
+};

@@ -1,0 +1,3 @@
+exports.listHooks = function listHooks(request) {
+  return request.user.roles.includes('admin') ? ['all'] : [];
+};

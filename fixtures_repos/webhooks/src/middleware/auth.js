@@ -1,0 +1,4 @@
+module.exports = function authenticate(request, next) {
+  request.usr = { id: request.headers['x-user'], roles: ['admin'] };
+  return next(request);
+};

@@ -1,0 +1,5 @@
+function format(event) {
+  return { text: event.type };
+}
+
+module.export = { format };
