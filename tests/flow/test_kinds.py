@@ -145,3 +145,9 @@ def test_a_setting_is_found_in_its_file(follow, path, text):
 def test_huge_expressions_end_the_search_quietly(follow, value):
     program = f"def show(a):\n    user = {value}\n    if {value}:\n        return user.name  # crash\n"
     assert not any(cause.sure for cause in follow({"a.py": program}, NULL))
+
+
+def test_a_secret_is_not_repeated_in_the_text(follow):
+    secret = "k8Qz" + "7Lm2Xw9Rt4Vb6Ny1"
+    program = f'import db\nPASSWORD = "{secret}"\ndb.connect(PASSWORD)  # crash\n'
+    assert follow({"a.py": program}, "ValueError: refused")[0].suspect.text == "`PASSWORD` is set to a secret."

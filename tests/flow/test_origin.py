@@ -21,6 +21,8 @@ NOT_FIRST = {
     "surveys-4",
     "invoicer-3",
     "spooler-2",
+    "webhooks-3",
+    "stockroom-1",
 }
 
 SHOP = {

@@ -94,6 +94,8 @@ def write_through(container: Term) -> Write | None:
     if outer.kind == "operation" and outer.name == "<<":
         return Write(outer, None, outer.second)
     arguments = positional(outer) if outer.kind == "call" else []
+    if outer.kind == "call" and outer.name == "update" and outer.second.kind == "pair":
+        return Write(outer, outer.second.first, outer.second.second)
     if len(arguments) == 2 and library.does(outer, "puts"):
         return Write(outer, *arguments)
     return Write(outer, None, arguments[0]) if arguments and library.does(outer, "stores") else None

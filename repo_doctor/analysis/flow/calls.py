@@ -156,7 +156,8 @@ def _from_unknown(program: Program, trail: Trail) -> Iterator[Trail]:
         yield trail.opened().to(given)
         return
     if call.first and not call.rest and not library.is_known(call) and not library.type_of(call):
-        yield trail.within(call.name, call).to(call.first)
+        field = trail.within(call.name, call)
+        yield from (field.to(call.first), field.to(call, "by name", odds=0.8))
     if key and not key.isdigit():
         return
     is_same = symptom.kind == "value" or (symptom.kind in ("index", "zero") and does(call, "may be zero", "rounds up"))

@@ -7,6 +7,8 @@ from repo_doctor.analysis.flow.cause import Cause
 from repo_doctor.analysis.flow.phrases import code, doer, named, sentence
 from repo_doctor.analysis.flow.trail import Finding, Trail
 from repo_doctor.core.claims import Claim
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.secrets import redact
 from repo_doctor.languages.values import Term
 from repo_doctor.repo.snapshot import Snapshot
 
@@ -17,12 +19,25 @@ def cause_of(snapshot: Snapshot, finding: Finding, crash: tuple[str, int], *, su
     places = dict.fromkeys((finding.place, *((term.source.path, term.line) for term in finding.also)))
     evidence = tuple(snapshot.cite(*place) for place in places)
     hedge = "" if sure else "Most likely, " if likely else "One possible cause: "
-    claim = Claim("cause", sentence(hedge + finding.text), evidence)
-    suspect = Claim("suspect", sentence(finding.text), evidence)
+    claim = _claim("cause", hedge + finding.text, evidence)
+    suspect = _claim("suspect", finding.text, evidence)
     hops = list(_hops(snapshot, finding, crash))
     if len(hops) > _MOST_HOPS:
         hops = [*hops[: _MOST_HOPS // 2], *hops[-_MOST_HOPS // 2 :]]
     return Cause(claim, tuple(hops), suspect, sure)
+
+
+def _claim(kind: str, clause: str, evidence: tuple[Evidence, ...]) -> Claim:
+    """A secret is known by the line that it is on, so it must not be lifted out of that line into the text."""
+    for lines in evidence:
+        if (safe := redact(lines.quote)) != lines.quote:
+            for snippet in clause.split("`")[1::2]:
+                clause = (
+                    clause.replace(f"`{snippet}`", "a secret")
+                    if snippet in lines.quote and snippet not in safe
+                    else clause
+                )
+    return Claim(kind, sentence(clause), evidence)
 
 
 def _hops(snapshot: Snapshot, finding: Finding, crash: tuple[str, int]) -> Iterator[Claim]:
@@ -35,7 +50,7 @@ def _hops(snapshot: Snapshot, finding: Finding, crash: tuple[str, int]) -> Itera
     ]:
         if len(step.path) <= 1 and place not in (finding.place, crash) and (text := _what_happens(step)):
             said[place] = text
-    return (Claim("flow", sentence(text), (snapshot.cite(*place),)) for place, text in said.items())
+    return (_claim("flow", text, (snapshot.cite(*place),)) for place, text in said.items())
 
 
 def _what_happens(step: Trail) -> str | None:

@@ -18,7 +18,8 @@ def constant(program: Program, trail: Trail, term: Term) -> str | None:
 def written_key(program: Program, trail: Trail, write: Write) -> str | None:
     if write.key is None:
         return None
-    return write.key.name if write.key is write.whole.first else constant(program, trail, write.key)
+    is_named = write.key is write.whole.first or write.whole.second.kind == "pair"
+    return write.key.name if is_named else constant(program, trail, write.key)
 
 
 def keys_of(program: Program, trail: Trail, table: Term) -> tuple[str, ...]:

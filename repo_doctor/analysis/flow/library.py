@@ -62,7 +62,7 @@ _RESULT_TYPES = {
     "text": "str string tos tostring join implode format sprintf strip trim lower upper replace getenv input "
     "readline read readtext strftime isoformat tofixed dumps stringify jsonencode decode filegetcontents toisostring "
     "gets chomp",
-    "integer": "int len toi parseint intval count size length round",
+    "integer": "int len toi parseint intval count size length round push",
     "float": "float tof parsefloat floatval",
     "list": "list sorted split explode toa findall readlines fetchall arraylist",
     "tuple": "tuple fetchone partition",

@@ -1,17 +1,15 @@
-"""The code around a crash as terms, read within fixed bounds."""
+"""Links the terms of different files: what a call reaches, who calls a function, and what a class extends."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.bindings import declaring_class
 from repo_doctor.analysis.flow.reading import (
     called_name,
-    definition_of,
     dotted,
     is_abstract,
     is_constructor,
@@ -19,27 +17,17 @@ from repo_doctor.analysis.flow.reading import (
     owner_of,
 )
 from repo_doctor.analysis.flow.spelling import related
-from repo_doctor.analysis.frames import Crash, Site
+from repo_doctor.analysis.flow.surroundings import Surroundings, distinct
+from repo_doctor.analysis.frames import Crash
 from repo_doctor.analysis.frames.files import is_foreign
-from repo_doctor.core.errors import ToolError
-from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import Meaning, Resolver
 from repo_doctor.languages.values import Source, Term
 from repo_doctor.traces import Frame
 
-Made = TypeVar("Made")
-
-_MOST_EFFORT = 4500
-_MOST_CHARS_A_NAME = 70_000
-_MOST_NEIGHBOURS = 150
-_MOST_NEIGHBOUR_CHARS = 700_000
-_MOST_FILES_A_NAME = 16
 _MOST_NAMESAKES = 4
-_MOST_FRAMES = 25
 _MOST_FRAMES_UP = 4
 _SCRIPT = r"/|\w:/|<stdin>|<string>|\[eval"
-_FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c", "kotlin": "java"}
 
 
 class Likely(NamedTuple):
@@ -47,75 +35,14 @@ class Likely(NamedTuple):
     odds: float
 
 
-class Program:
-    """Names are resolved anywhere in the repository. Searches by name keep to the files nearest the crash."""
+class Program(Surroundings):
+    """The resolver is asked first. Where it does not know, nearby definitions of the same name stand in."""
 
     def __init__(self, index: Index, crash: Crash, *, nearby: bool) -> None:
-        self.index = index
-        self.crash = crash
-        self.sites = _distinct(crash.sites)[:_MOST_FRAMES]
+        super().__init__(index, crash, nearby=nearby)
         self._resolver = index.service(Resolver)
-        self._nearby = nearby
-        self._sources: dict[str, Source | None] = {}
-        self.effort = 0
-        self._mentions: dict[str, list[Term]] = {}
         self._lineages: dict[Term, list[Term]] = {}
-        self._made: dict[object, object] = {}
         self._callees: dict[Term, list[Likely]] = {}
-
-    def source(self, path: str) -> Source | None:
-        """`None` for a file that cannot be parsed, and for all once enough work has been done."""
-        if path not in self._sources and not self.is_spent:
-            self._sources[path] = None
-            if (language := self.index.language(path)) and (text := self.text(path)):
-                with suppress(ToolError):
-                    self._sources[path] = Source(path, language, text)
-        return self._sources.get(path)
-
-    @property
-    def is_spent(self) -> bool:
-        """Work is counted, not timed, so that a busy machine gives the same answer."""
-        return self.effort + sum(source.effort for source in self._sources.values() if source) > _MOST_EFFORT
-
-    def text(self, path: str) -> str:
-        try:
-            return self.index.snapshot.text(path)
-        except ToolError:
-            return ""
-
-    def at(self, site: Site) -> list[Term]:
-        source = self.source(site.path)
-        return source.at_line(site.line) if source else []
-
-    def is_in_trace(self, term: Term) -> bool:
-        """Whether the function around a term was running."""
-        lines = (definition_of(term) or term).lines
-        return any(site.path == term.source.path and site.line in lines for site in self.sites)
-
-    def mentions(self, name: str) -> list[Term]:
-        """A name that is all over the code says little, so it is sought only in the files that are already open."""
-        if name not in self._mentions:
-            word = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
-            texts = {path: text for path, text in self._neighbours.items() if name in text and word.search(text)}
-            is_common = sum(len(text) for path, text in texts.items() if path not in self._sources) > _MOST_CHARS_A_NAME
-            paths = [path for path in texts if name and (path in self._sources or not is_common)]
-            sources = (self.source(path) for path in paths[:_MOST_FILES_A_NAME] if not self.is_spent)
-            self._mentions[name] = [term for source in sources if source for term in source.mentions(name)]
-            self.effort += sum(map(len, self._neighbours.values())) // 20_000
-        return self._mentions[name]
-
-    def words_like(self, name: str) -> set[str]:
-        """The words of the nearest files that start as this one does, and are about as long."""
-        alike = re.compile(rf"\b{re.escape(name[:1])}\w{{{max(len(name) - 3, 1)},{len(name) + 1}}}\b")
-        return set(alike.findall("\n".join(self._neighbours.values())[: 3 * _MOST_CHARS_A_NAME]))
-
-    def remembered(self, make: Callable[["Program"], Made]) -> Made:
-        if make not in self._made:
-            self._made[make] = make(self)
-        return cast(Made, self._made[make])
-
-    def is_named_in_code(self, text: str) -> bool:
-        return any(text in code for code in self._neighbours.values())
 
     def meaning(self, term: Term) -> Meaning | None:
         path, name = term.source.path, dotted(term).removesuffix("()")
@@ -131,13 +58,6 @@ class Program:
         imports = [each for each in outline.imports if each.alias == term.name] if outline else []
         path = self._resolver.module_file(term.source.path, imports[0]) if imports else None
         return self.source(path) if path else None
-
-    def file_ending(self, ending: str) -> Source | None:
-        path = next((path for path in self._neighbours if f"/{path}".endswith(f"/{ending.lstrip('./')}")), None)
-        return self.source(path) if path else None
-
-    def classes(self, name: str) -> list[Term]:
-        return [term for term in self.mentions(name) if term.kind == "class"]
 
     def lineage(self, owner: Term) -> list[Term]:
         """A class, its other parts where a language lets it be split, and its bases."""
@@ -201,7 +121,7 @@ class Program:
         """A recursive function has several: its own calls, then the first from outside it."""
         path, lines = function.source.path, function.lines
         outward = list(dropwhile(lambda site: site.path != path or site.line not in lines, self.crash.sites))[1:]
-        for site in _distinct(outward)[:_MOST_FRAMES_UP] if name else ():
+        for site in distinct(outward)[:_MOST_FRAMES_UP] if name else ():
             uses = [term for term in self.at(site) if term.name == name and is_use(term)]
             yield from (Likely(use, 1.0) for use in uses)
             if uses and not function.holds(uses[0]):
@@ -230,23 +150,6 @@ class Program:
         named = [term for term in terms if term.name == definition.name and term.line == definition.line]
         return [term for term in named if term.kind in ("function", "class")][-1:] or named[:1]
 
-    @cached_property
-    def _neighbours(self) -> dict[str, str]:
-        """The text of the trace's files, then of source in the same language, from ever wider folders."""
-        paths = dict.fromkeys(site.path for site in self.sites)
-        folder, family = self.sites[0].path, _family(self.index.language(self.sites[0].path))
-        while folder and len(paths) < _MOST_NEIGHBOURS and not self._nearby:
-            folder = folder[: folder.rstrip("/").rfind("/") + 1]
-            below = (item for item in self.index.sources.items() if item[0].startswith(folder))
-            alike = (path for path, language in below if _family(language) == family and role_of(path) == "source")
-            paths.update(zip(alike, [None] * _MOST_NEIGHBOURS, strict=False))
-        texts, size = {}, 0
-        for path in list(paths)[:_MOST_NEIGHBOURS]:
-            if size < _MOST_NEIGHBOUR_CHARS:
-                texts[path] = self.text(path)
-                size += len(texts[path])
-        return texts
-
 
 def is_use(term: Term) -> bool:
     """Whether the mention of a function calls it, or hands it to another call."""
@@ -260,11 +163,3 @@ def _answers_to(function: Term, receiver: str) -> bool:
     *folders, file = function.source.path.split("/")
     names = (owner.name if owner else "", file.partition(".")[0], *folders[-1:])
     return any(related(receiver, name) for name in names)
-
-
-def _distinct(sites: Iterable[Site]) -> list[Site]:
-    return list({(site.path, site.line): site for site in sites}.values())
-
-
-def _family(language: str | None) -> str | None:
-    return _FAMILIES.get(language or "", language)

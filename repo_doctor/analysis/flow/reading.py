@@ -49,6 +49,11 @@ def key_of(pair: Term) -> str | None:
     return key.name if key.kind in ("text", "number") or (key.kind == "name" and bare_is_text) else None
 
 
+def is_fallback(term: Term | None) -> bool:
+    """Whether it gives its second operand when the first has no value."""
+    return term is not None and term.kind == "operation" and term.name in ("or", "||", "??", "?:")
+
+
 def positional(call: Term) -> list[Term]:
     return [argument for argument in call.rest if argument and argument.kind != "pair"]
 

@@ -30,4 +30,4 @@ def _likeness(one: str, other: str) -> float:
     first, second = "".join(words(one)), "".join(words(other))
     if first and sorted(first) == sorted(second):
         return 1
-    return SequenceMatcher(None, first, second).ratio() if first else 0
+    return SequenceMatcher(None, first, second).ratio() if first and first[0] == second[:1] else 0

@@ -37,7 +37,7 @@ class Scene:
 
     def starts(self) -> list[Trail]:
         if self.symptom.kind == "arguments":
-            return []
+            return list(self._spread_keywords())
         found = list(self._from_failure())
         if not found and not self.of_kind("raise"):
             found = list(_STARTS.get(self.symptom.kind, Scene._operands)(self)) or list(self._operands())
@@ -159,7 +159,8 @@ class Scene:
             calls = (term for term in self.program.at(site) if library.does(term, "allocates"))
             yield from (self.trail(call, self.symptom.turned("empty")) for call in calls)
         for _, container, key in self._lookups():
-            is_fixed = key.text.lstrip("-").isdigit()
+            is_last = key.name == "-" and library.does(key.first, "measures") and key.second.kind == "number"
+            is_fixed = is_last or key.text.lstrip("-").isdigit()
             if not is_fixed:
                 yield self.trail(key)
             yield self.trail(container, self.symptom.turned("empty"), 1.0 if is_fixed else 0.75)
@@ -187,6 +188,14 @@ class Scene:
                 if side.kind not in LITERALS:  # Arithmetic is meant for numbers, so the other side is the odd one.
                     odds = 0.6 if actual in ("integer", "float") else 1.0
                     yield self.trail(side, symptom._replace(actual=actual), odds)
+
+    def _spread_keywords(self) -> Iterator[Trail]:
+        """A keyword that a call lacks may be missing from the mapping that it spreads."""
+        missing = re.search(r"missing.*: [:'](\w+)", self.symptom.message)
+        spreads = (term for site in self.program.sites[:2] for term in self.program.at(site) if term.kind == "spread")
+        for spread in spreads:
+            if missing and spread.inside("call"):
+                yield self.trail(spread, self.symptom.turned("missing")).within(missing[1], spread).to(spread.first)
 
     def _changed(self) -> Iterator[Trail]:
         targets = (term.first for term in self.of_kind("assign") if term.first.kind in ("index", "member"))

@@ -7,12 +7,11 @@ from repo_doctor.analysis.flow.bindings import write_through
 from repo_doctor.analysis.flow.constants import written_key
 from repo_doctor.analysis.flow.guards import from_guard
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import entries
+from repo_doctor.analysis.flow.reading import entries, is_fallback
 from repo_doctor.analysis.flow.trail import Trail
 
 Step = Callable[[Program, Trail], Iterator[Trail]]
 
-FALLBACKS = ("or", "||", "??", "?:")
 _TRANSPARENT = ("&", "*", "!!", "<-")
 _MOST_ELEMENTS = 8
 
@@ -70,7 +69,7 @@ def _from_index(program: Program, trail: Trail) -> Iterator[Trail]:
 def _from_operation(program: Program, trail: Trail) -> Iterator[Trail]:
     operation, symptom = trail.term, trail.symptom
     operands = [each for each in operation.parts if each]
-    if operation.name in FALLBACKS:
+    if is_fallback(operation):
         is_replaced = not trail.path and symptom.kind in ("null", "zero", "empty")
         yield from (trail.to(each) for each in operands[is_replaced:])
     elif operation.name == "as" or (len(operands) == 1 and operation.name in (*_TRANSPARENT, "!")):

@@ -49,9 +49,10 @@ class Symptom(NamedTuple):
         """Whether the message holds this value whole."""
         if value in self.quotes:
             return True
+        is_amount = value.lstrip("-").isdigit() and "index" not in self.message.lower()
         is_word = value.isalpha() and value.islower()  # It may be part of the message's own wording.
-        is_telling = (len(value) >= 3 and not is_word) or value.lstrip("-").isdigit()
-        pattern = rf"(?<![\w.-])(?<!length )(?<!len is ){re.escape(value)}(?![\w-]|\.\d)"
+        is_telling = (len(value) >= 3 and not is_word) or is_amount
+        pattern = rf"(?<![\w.-]){re.escape(value)}(?![\w-]|\.\d)"
         return is_telling and value not in ("0", "1") and bool(re.search(pattern, self.message))
 
 

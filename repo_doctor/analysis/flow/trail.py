@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from repo_doctor.analysis.flow.reading import is_fallback
 from repo_doctor.analysis.flow.symptom import Symptom
 from repo_doctor.languages.values import Term
 
@@ -79,6 +80,21 @@ class Trail:
     def under(self, *entered: Entered) -> Trail:
         return replace(self, entered=entered)
 
+    @property
+    def is_at_value(self) -> bool:
+        """The other links lead to a write, a call, a class or a search, which only stand for the value."""
+        return self.link not in ("stored", "omitted", "outside", "unset", "by name")
+
+    @property
+    def arrival(self) -> Trail:
+        """The step by which the whole expression around the term went somewhere, when the term is its value."""
+        trail = self
+        while trail.link == "part" and trail.previous and (outer := trail.previous.term).holds(trail.term):
+            if not is_fallback(outer) and outer.kind not in ("return", "await", "if", "block", "arm", "switch"):
+                break
+            trail = trail.previous
+        return trail
+
     def history(self) -> Iterator[Trail]:
         """From here to the crash."""
         trail: Trail | None = self
@@ -92,11 +108,16 @@ PLAIN = 0.95
 """It is visibly wrong: a misspelt key, swapped arguments, the very value that the error quotes."""
 MAKES = 0.85
 """It makes such a value."""
+LIKELY_MAKES = 0.76
 CAN_MAKE = 0.7
 SHAPES = 0.55
 """It decides what the value is, in a way that often goes wrong."""
 COMPUTES = 0.38
 PASSES = 0.29
+
+Verdict = tuple[float, str] | None
+"""A strength, and what to say of the term."""
+INNOCENT = (0.0, "")
 
 
 class Finding(NamedTuple):

@@ -7,6 +7,7 @@ from repo_doctor.analysis.flow.bindings import binding_of, write_through
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import (
+    LITERALS,
     can_fall_through,
     definition_of,
     exits,
@@ -36,9 +37,10 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _misplaced(trail, into)
     if trail.link == "assigned" and into:
         yield from _dropped_error(trail, into)
+        yield from _set_on_copy(trail, into)
     if trail.link in ("assigned", "returned", "stored") and term and not program.is_in_trace(term):
         yield from _handled(trail)
-    if term.kind == "call" and trail.link not in ("stored", "by name"):
+    if term.kind == "call" and trail.is_at_value:
         for callee, odds in program.callees(term):
             if callee.kind == "function":
                 yield from _unawaited(trail.scaled(odds), callee)
@@ -54,8 +56,11 @@ def _handled(trail: Trail) -> Iterator[Finding]:
     is_kept = write or (into and into.kind in ("pair", "member"))
     stored = write.value if write else term
     is_plain = trail.symptom.kind == "value" and not write and stored.kind not in ("call", "index")
+    is_plain |= stored.kind in (*LITERALS, "list", "record")  # These speak for themselves.
     if is_itself and is_kept and not is_plain and trail.symptom.kind in ("type", "value", "frozen"):
-        yield Finding(trail, COMPUTES * 1.1, f"{doer(stored)} stores {code(stored)} as it is", stored)
+        yield Finding(
+            trail, COMPUTES * 1.1, f"the value is stored by {doer(stored)}, from {code(stored, 'this line')}", stored
+        )
     elif definition_of(term):
         value = code(term.first, "") if term.kind == "return" and term.first.line == term.line else ""
         text = f"the value comes from {doer(term)}" + (f", which returns {value}" if value else "")
@@ -103,6 +108,18 @@ def _dropped_error(trail: Trail, variable: Term) -> Iterator[Finding]:
         if status.name == "_" and status is not variable and len(binding.target.parts) == 2:
             text = f"{doer(variable)} drops the second result of {named(trail.term.name)}, which says whether it worked"
             yield Finding(trail, MAKES if trail.symptom.kind in ("null", "zero") else SHAPES, text, trail.term)
+
+
+def _set_on_copy(trail: Trail, field: Term) -> Iterator[Finding]:
+    method = definition_of(field)
+    if (
+        method
+        and field.first.kind == "self"
+        and field.source.language == "go"
+        and "*" not in method.text.partition(")")[0]
+    ):
+        text = f"{doer(field)} has a value receiver, so it changes {code(field)} only in a copy"
+        yield Finding(trail, PLAIN, text, field)
 
 
 def _unawaited(trail: Trail, callee: Term) -> Iterator[Finding]:

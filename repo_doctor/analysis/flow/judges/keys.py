@@ -18,7 +18,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if trail.link == "stored":
         if write := write_through(trail.term):
             yield from _of_write(program, trail, write)
-    elif trail.path and trail.link not in ("omitted", "unset", "by name"):
+    elif trail.path and trail.is_at_value:
         kind, is_holder = trail.term.kind, len(trail.path) == 1
         if kind == "record" and is_holder:
             yield from _of_record(program, trail)

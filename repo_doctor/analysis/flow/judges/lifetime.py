@@ -15,7 +15,7 @@ from repo_doctor.languages.values import Term
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term, kind = trail.term, trail.symptom.kind
-    if term.kind not in ("name", "member") or trail.link in ("stored", "by name"):
+    if term.kind not in ("name", "member") or not trail.is_at_value:
         return
     if kind == "null" and not trail.path:
         yield from _tested_backwards(program, trail)

@@ -20,7 +20,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
             yield from _never_set(program, trail)
     elif term.kind == "self" and not trail.path and trail.symptom.kind == "null":
         yield from _unbound(program, trail)
-    elif _is_field(term) and not trail.path and trail.link not in ("by name", "stored"):
+    elif _is_field(term) and not trail.path and trail.is_at_value:
         yield from _shared(program, trail)
 
 

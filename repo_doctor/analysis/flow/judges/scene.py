@@ -90,7 +90,8 @@ def _miscalled(scene: Scene) -> Iterator[Finding]:
         pairs = [(call, callee) for call in calls for callee, _ in program.callees(call)[:1]]
     for call, callee in pairs:
         text = f"this call does not fit the parameters of {named(call.name)}"
-        yield Finding(scene.trail(call), MAKES, text, call, (callee,))
+        is_plain = all(each.kind != "spread" for each in call.rest)
+        yield Finding(scene.trail(call), MAKES if is_plain else CAN_MAKE, text, call, (callee,))
         yield Finding(scene.trail(call), SHAPES, f"{named(callee.name)} does not take what it is given", callee)
 
 
