@@ -17,10 +17,10 @@ from repo_doctor.index.index import Index
 
 __all__ = ["Cause", "causes_of"]
 
-_SURE = 0.78
+_SURE = 0.8
 _LIKELY = 0.5
 _WORTH_A_LOOK = 0.15
-_CLOSE_RIVAL = 0.85
+_CLOSE_RIVAL = 0.75
 
 
 def causes_of(
