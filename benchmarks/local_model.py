@@ -94,7 +94,7 @@ def faults(report: Report, local: Report, repo: Path) -> Iterator[str]:
 
 def row(task: Any, repo: Path, reply_tokens: int) -> tuple[list[object], list[str]]:
     limits = Limits(seconds=_PATIENCE, model_silence=_PATIENCE, reply_tokens=reply_tokens)
-    request = Request(task, JOBS[task], Options(repo, model="local"), limits)
+    request = Request(task, JOBS[task], Options(repo, model="small"), limits)
     local = run(replace(request, options=Options(repo, offline=True)), Observer())
     report = run(request, Observer())
     added = [claim.text for claim in report.claims if claim not in local.claims]

@@ -74,6 +74,15 @@ def test_review_sees_the_change_with_callers_and_tests_and_cannot_block(api, doc
     assert (ran.code, ran.json["status"]) == (0, "passed")
 
 
+def test_slips_of_form_that_a_real_model_made_cost_no_claim(api, doctor, shop):
+    shop.write(OFF_BY_ONE)
+    api.script(
+        analyzer={"claims": [LOGIC | {"kind": "cause", "cites": [cite("./shop/billing.py:11", 11), LOGIC["cites"][1]]}]}
+    )
+    found = doctor("review").json["claims"][0]
+    assert (found["kind"], found["text"]) == ("logic", LOGIC["text"])
+
+
 def test_a_logic_error_may_cite_removed_lines_but_must_cite_the_change(api, doctor, shop):
     shop.write(OFF_BY_ONE)
     removed = claim("logic", "`total >= 50` is gone.", cite("shop/billing.py", 11, old=True))

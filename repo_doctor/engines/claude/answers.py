@@ -59,7 +59,7 @@ def _ordered(known: Sequence[Claim], own: Sequence[Claim], task: Task) -> tuple[
 
 def _claim(said: Said, listing: Listing, task: Task) -> Claim | None:
     evidence = _evidence(said.cites, listing)
-    kind = said.kind if said.kind == _LEADING_KIND[task] else "detail"
+    kind = "detail" if said.kind == "detail" else _LEADING_KIND[task]
     patch = _patch(said.fix[:_MOST_CITES], listing) if kind in ("cause", "logic") else None
     if task != "review":
         return Claim(kind, _text(said.text), evidence, patch=patch)

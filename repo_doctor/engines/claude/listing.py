@@ -1,5 +1,6 @@
 """Numbered lines as the model sees them. It can cite only what was listed, and secret files never are."""
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -55,6 +56,7 @@ class Listing:
 
     def cite(self, path: str, start_line: int, end_line: int, *, old: bool = False) -> Evidence:
         """Lines that were not listed are quoted as a cut, which the reviewer refuses and no patch matches."""
+        path = re.sub(r"^\./|:\d+(?:-\d+)?$", "", path)  # Models copy a place where a path is wanted.
         numbers = range(start_line, min(max(end_line, start_line) + 1, start_line + _MOST_CITED_LINES))
         files = sorted((file for file in self._listed if file[1] == path), key=lambda file: self._is_old(file) != old)
         for file in files:
