@@ -34,8 +34,10 @@ def read_unbroken(text: str, read: Callable[[str], list[Failure]]) -> list[Failu
         return read(joined if broken >= _LINES_THAT_PROVE_A_WIDTH and _is_usual(width) else text)
     as_given, as_joined = read(text), read(joined)
     (count, size), (joined_count, joined_size) = _told(as_given), _told(as_joined)
-    if is_edge and broken > 1:  # The pieces of broken lines may have passed for frames of their own.
-        count -= min(broken, count // 2) if _is_usual(width) else broken // _LINES_THAT_PROVE_A_WIDTH
+    if is_edge and as_given and as_joined and as_joined[0].type[1:].endswith(as_given[0].type or "?"):
+        return as_joined  # The error's very name was broken.
+    if is_edge:  # A line that was full by chance may cost a frame.
+        count -= broken // _LINES_THAT_PROVE_A_WIDTH
     says_more = is_edge or (joined_size > size and broken > 1)
     return as_joined if joined_count > count or (joined_count == count and says_more) else as_given
 
