@@ -27,7 +27,7 @@ def is_supported(ranking: Ranking, units: Sequence[int]) -> bool:
     said = {written[term] for term in words.worth}
     known = {written[term] for term in words.worth if words.counts[term]}
     shared = max((len({written[term] for term in words.shared(unit)}) for unit in leading), default=0)
-    return shared >= 4 or (shared >= max(min(2, len(said) - 1), 1) and 2 * len(known) >= len(said))
+    return shared >= 4 or (shared >= max(min(2, len(said) - 1), 1) and 3 * len(known) >= len(said))
 
 
 def is_exact(ranking: Ranking, unit: int) -> bool:

@@ -56,3 +56,4 @@ SET_BY_HAND = {
     "not code": Weight(0, -1.5, "being source code"),
 }
 ALL_WEIGHTS = WEIGHTS | SET_BY_HAND
+GROUPS = {}
