@@ -14,8 +14,26 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from repo_doctor.analysis.reports.weights import ALL_WEIGHTS, BEST_DEFINITIONS, GROUPS, SET_BY_HAND
+from repo_doctor.analysis.reports.ranking import FILE_SHARE, OUTSIDE_FUNCTIONS
+from repo_doctor.analysis.reports.weights import ALL_WEIGHTS, BEST_DEFINITIONS, SET_BY_HAND
 
+GROUPS = {
+    "words of definitions": ("words", "prose words"),
+    "words of files": ("file words", "file title"),
+    "words of names": ("name words", "name spelled out", "class in title", "file names"),
+    "words of paths": ("path words",),
+    "named symbols": (
+        "named", "named often", "named with its class", "named with its module", "field named", "class named",
+    ),
+    "paths and links": ("path named", "path in output", "module named", "line named"),
+    "frames": ("frame",),
+    "quoted text": ("message", "whole message", "option", "source quoted"),
+    "spreading": (
+        "called by a suspect", "two calls from a suspect", "uses a suspect", "namesake of a suspect",
+        "shares names with a suspect", "inherited",
+    ),
+    "priors": ("long function", "many words", "large file", "not the project's own", "not code"),
+}  # fmt: skip
 PENALTY = 1.0
 LARGEST_SHARE = 40
 """Beyond this many reports, a project's weight in the fit grows only with the square root of their number."""
@@ -30,12 +48,15 @@ class Report:
         self.of_units = self.of_units.astype(np.float32)
         self.fixed_files = [number for number, path in enumerate(self.paths) if path in self.case["gold_files"]]
 
-    def fixed_units(self, file):
-        """Rows of a file's units, and which were changed. With no function changed, it was something else."""
-        rows = range(self.starts[file], self.starts[file] + self.sizes[file])
+    def unit_choices(self, file):
+        """For each changed function, the rows of its rivals and itself. With none, any other code may be the place."""
+        rows = np.arange(self.starts[file], self.starts[file] + self.sizes[file])
+        names = np.array([self.functions[row] or "" for row in rows])
         prefix = f"{self.paths[file]}::"
-        symbols = {name.removeprefix(prefix) for name in self.case["gold_symbols"] if name.startswith(prefix)}
-        return rows, np.array([self.functions[row] in symbols if symbols else not self.functions[row] for row in rows])
+        changed = [name.removeprefix(prefix) for name in self.case["gold_symbols"] if name.startswith(prefix)] or [""]
+        for name in set(changed).intersection(names):
+            kept = (names == name) | ~np.isin(names, changed)
+            yield self.of_units[rows[kept]], names[kept] == name, len(changed) ** -0.5
 
     def scored(self, unit_weights):
         """Each unit's log-likelihood within its file, and the files' signals that follow from these weights."""
@@ -49,11 +70,13 @@ class Report:
         """Paths and symbols, in the order of `Ranking.order`."""
         within, of_files = self.scored(unit_weights)
         files = of_files @ file_weights
-        rows = [row for row in np.argsort(-(within + files[self.file_of]))[:400] if self.grounded[row]]
+        outside = self.of_units[:, self.signals.index("no function")]
+        order = np.argsort(-(within + FILE_SHARE * files[self.file_of] + OUTSIDE_FUNCTIONS * outside))
+        rows = order[self.grounded[order]].tolist()
         best_of = {self.file_of[row]: row for row in reversed(rows)}
         waiting = [best_of[file] for file in np.argsort(files) if file in best_of]
         ordered = {}
-        for row in rows:
+        for row in rows[:100]:
             while best_of[self.file_of[row]] not in ordered:
                 ordered[waiting.pop()] = None
             ordered[row] = None
@@ -89,8 +112,12 @@ def fit(reports, without=()):
     def share(report):
         return min(1, (LARGEST_SHARE / sizes[report.project]) ** 0.5) / len(report.fixed_files) ** 0.5
 
-    changed = ((report, *report.fixed_units(file)) for report in reports for file in report.fixed_files)
-    units = [(report.of_units[rows], right, share(report)) for report, rows, right in changed if right.any()]
+    units = [
+        (rows, right, part * share(report))
+        for report in reports
+        for file in report.fixed_files
+        for rows, right, part in report.unit_choices(file)
+    ]
     unit_weights = fit_choices(units, free[:, 0], table[:, 0]).astype(np.float32)
     files = []
     for report in reports:

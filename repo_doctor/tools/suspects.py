@@ -84,15 +84,15 @@ class Suspects(Tool[Suspicion]):
 
 
 def _rank(workspace: Workspace, also: int | None) -> "Ranking":
-    from repo_doctor.analysis.reports.ranking import Ranking, Since
+    from repo_doctor.analysis.reports.ranking import Ranking
     from repo_doctor.index.ranking.search import TermIndex
 
-    since = None
+    changed = None
     if revision := workspace.request.since:
         from repo_doctor.analysis.flow.recent import ChangedSince
 
-        since = Since(revision, ChangedSince(workspace.repository, revision))
-    return Ranking(workspace.index.service(TermIndex).corpus(), workspace.request.text, since, also)
+        changed = ChangedSince(workspace.repository, revision)
+    return Ranking(workspace.index.service(TermIndex).corpus(), workspace.request.text, changed, also)
 
 
 def _ranked(ranking: "Ranking", order: list[int]) -> Iterator[Ranked]:

@@ -41,7 +41,7 @@ SHOP = {
     ''',
     "shop/versions.py": "def show_versions(numpy, pandas, python):\n    return numpy, pandas, python\n",
     "vendor/coupons/lib.py": "def apply_coupons(amount, coupons):\n    return amount - sum(coupons)\n",
-    "tests/test_coupons.py": "def test_amount_is_negative_with_two_coupons():\n    assert apply_coupons(1, [1, 1]) < 0\n",
+    "tests/test_coupons.py": "def test_negative_amount_with_two_coupons():\n    assert apply_coupons(1, [1, 1]) < 0\n",
 }
 TEMPLATE = """<!-- Please describe the user and the tenant, and search for the invoice first. -->
 ### Describe the bug
@@ -53,11 +53,17 @@ pandas: 2.1.0
 python: 3.11.4
 """
 MESSAGES = {
-    "a.go": ('package a\nfunc Open(n string) error {\n\treturn fmt.Errorf("ledger %q is locked by %d", n, 1)\n}\n', "Open"),
+    "a.go": (
+        'package a\nfunc Open(n string) error {\n\treturn fmt.Errorf("ledger %q is locked by %d", n, 1)\n}\n',
+        "Open",
+    ),
     "a.ts": ("export function open(n: string) {\n  throw new Error(`ledger ${n} is locked by ${1}`);\n}\n", "open"),
     "a.rs": ('fn open(n: &str) {\n    panic!("ledger {} is locked by {pid}", n);\n}\n', "open"),
     "a.rb": ('def open(n)\n  raise "ledger #{n} is locked by #{pid}"\nend\n', "open"),
-    "A.java": ('class A {\n  void open(String n) {\n    fail("ledger " + n + " is locked by " + p);\n  }\n}\n', "A.open"),
+    "A.java": (
+        'class A {\n  void open(String n) {\n    fail("ledger " + n + " is locked by " + p);\n  }\n}\n',
+        "A.open",
+    ),
     "a.php": ('<?php\nfunction open($n) {\n  throw new Exception("ledger $n is locked by {$pid}");\n}\n', "open"),
     "a.c": ('void open_it(char *n) {\n  fprintf(stderr, "ledger %s is locked by %ld\\n", n, 1);\n}\n', "open_it"),
 }

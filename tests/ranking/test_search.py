@@ -37,7 +37,7 @@ FILES = {
 
 
 def workspace_of(repo):
-    return Workspace(Request("locate"), open_repository(repo.path), Observer())
+    return Workspace(Request("locate", "words"), open_repository(repo.path), Observer())
 
 
 def hits(repo, query):

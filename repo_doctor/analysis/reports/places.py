@@ -82,10 +82,10 @@ def note_frames(tally: Tally, text: str) -> None:
                 tally.note("frame", unit, (1 + depth) ** -0.5, Clue(clause, site.line))
 
 
-def note_changes(tally: Tally, changed: Mapping[str, Collection[int]], revision: str) -> None:
+def note_changes(tally: Tally, changed: Mapping[str, Collection[int]]) -> None:
     corpus = tally.corpus
     for file in tally.files:
         lines = set(changed.get(corpus.paths[file], ()))
         for unit in corpus.units_of[file] if lines else ():
             if own := lines.intersection(corpus.lines(unit)):
-                tally.note("changed", unit, 1, Clue(f"it has changed since “{revision}”", min(own)))
+                tally.note("changed", unit, 1, Clue("it has changed since the last good revision", min(own)))

@@ -11,11 +11,12 @@ NAME = re.compile(r"[^\W\d]\w*")
 _BACKTICKED = re.compile(r"`([^`\n]+)`")
 
 _COMPLAINTS = """
-actually again already always anyone anything anymore appreciated asap bad believe broke broken bug cannot couldn crash
-didn doesn don dumped even everything fault fine fix guess happen hello help hey hi however idea incorrect instead isn
-issue know like maybe morning nothing now obviously ok perhaps pls probably problem properly quite rather really
-reproduce seem segmentation shouldn somehow someone something sometimes sorry still strange suddenly sure thank thing
-think today totally unexpected unfortunately urgent use used using want wasn weird won wonder work wouldn wrong yesterday
+actually again already always anyone anything anymore appreciated asap bad believe broke broken bug cannot couldn
+crash didn doesn don dumped even everything fault fine fix guess happen hello help hey hi however idea incorrect
+instead isn issue know like maybe morning nothing now obviously ok perhaps pls probably problem properly quite rather
+really reproduce seem segmentation shouldn somehow someone something sometimes sorry still strange suddenly sure thank
+thing think today totally unexpected unfortunately urgent use used using want wasn weird won wonder work wouldn wrong
+yesterday
 """
 _SAYS_NOTHING = frozenset(terms(_COMPLAINTS))
 _REPEATS: dict[Part, float] = {"prose": 0.45, "code": 0.1, "trace": 0.35}
@@ -32,6 +33,7 @@ _MOST_TERMS = 200
 class Query:
     weights: dict[str, float]
     title: dict[str, float]
+    prose: dict[str, float]
     written: dict[str, str]
     """The report's own word for each term."""
     names: Counter[str]
@@ -64,7 +66,9 @@ def query_of(report: Report) -> Query:
         weights[term] *= _AS_CODE if term in stressed else 1
     weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:_MOST_TERMS])
     names = Counter(NAME.findall(report.text("title", "prose", "code")))
-    return Query(weights, {term: 1.0 for term in in_title if term in weights}, written, names, as_code)
+    title = {term: 1.0 for term in in_title if term in weights}
+    prose = {term: weight for term, weight in weights.items() if term in in_title or term in counts["prose"]}
+    return Query(weights, title, prose, written, names, as_code)
 
 
 def _written_as_code(report: Report) -> dict[str, Part]:

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from repo_doctor.analysis.reports.tally import Clue, Tally
 from repo_doctor.repo.snapshot import Unreadable
 
-_STRING = re.compile(r'"([^"\n]{3,400})"|\'([^\'\n]{3,400})\'|`([^`\n]{3,400})`')
-_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#\d.]*[a-zA-Z]|[$#]?\{[^{}]*\}|\$\w+|\\[nt]")
+_STRING = re.compile(
+    r""" "((?:[^"\\\n]|\\.){0,400})" | (?<!\w)'((?:[^'\\\n]|\\.){0,400})' | `([^`\n]{0,400})` """, re.VERBOSE
+)
+_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#\d.*]*(?:ll?|z)?[a-zA-Z]|[$#]?\{[^{}]*\}|\$\w+|\\[nt]")
 _OPTION = re.compile(r"--\w[\w-]+|\b[^\W_]+(?:[-_]+[^\W_]+)+")
 _WORDS = re.compile(r"[^\W\d_]+")
 _NOT_TELLING = ("import ", "from ", "use ", "using ", "#include", "package ", ">>>")
@@ -47,6 +49,8 @@ def note_quotes(tally: Tally, files: Sequence[int]) -> None:
     for (signal, unit), shares in totals.items():
         _, negated_line, text = max(shares)
         clue = Clue(_clause(signal, text), -negated_line)
+        if signal == "message":
+            tally.note("whole message", unit, quoted.share_of_report(text) * min(max(shares)[0] * 2, 1))
         tally.note(signal, unit, min(math.log2(1 + sum(share for share, _, _ in shares)), 2), clue)
 
 
@@ -72,6 +76,10 @@ class _Quoted:
                         yield "option", text, number, 1
                     elif " " in text and (letters := self._letters_printed(text)) >= _SHORTEST_MESSAGE:
                         yield "message", text, number, min(letters / _FULL_MESSAGE, 1) ** 0.5
+
+    def share_of_report(self, template: str) -> float:
+        """1 when the report is little more than this message with its values filled in."""
+        return min(2 * self._letters_printed(template) / len(self._words), 1)
 
     def _letters_printed(self, template: str) -> int:
         """The length of a template's fixed text, if the report holds all its pieces and they are several words."""

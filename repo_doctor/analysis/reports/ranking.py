@@ -6,7 +6,6 @@ A definition's likelihood is that of its file, times its own among the definitio
 import heapq
 import math
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from repo_doctor.analysis.reports import places
 from repo_doctor.analysis.reports.names import defined_names, note_names
@@ -20,29 +19,31 @@ from repo_doctor.analysis.reports.weights import ALL_WEIGHTS, BEST_DEFINITIONS
 from repo_doctor.analysis.reports.wording import WordScores
 from repo_doctor.index.ranking.corpus import Corpus
 
+Changed = Mapping[str, Collection[int]]
+"""The lines of each file that have changed since the last good revision."""
+
 _CANDIDATES = 40
 _READ_FOR_QUOTES = 15
 _LEADERS = 12
 _LEADERS_SPREAD = 0.7
 """Below 1, the leaders after the first pass on more than their likelihood alone would."""
-
-
-class Since(NamedTuple):
-    revision: str
-    changed: Mapping[str, Collection[int]]
+FILE_SHARE = 0.7
+"""How much a file's likelihood counts in the order of suspects. Below 1, more files get a place."""
+OUTSIDE_FUNCTIONS = -1.5
+"""In the fit, any code outside functions counts as right when the fix was outside them, which flatters each piece."""
 
 
 class Ranking:
     """`also` is a file to examine whatever its first score."""
 
-    def __init__(self, corpus: Corpus, text: str, since: Since | None = None, also: int | None = None) -> None:
+    def __init__(self, corpus: Corpus, text: str, changed: Changed | None = None, also: int | None = None) -> None:
         report = read_report(text)
         self.tally = tally = Tally(corpus, report, query_of(report))
         self.words = WordScores(tally)
         defined = defined_names(tally)
         places.note_paths(tally)
         places.note_frames(tally, text)
-        self.first_scores = self._first_scores(defined, since)
+        self.first_scores = self._first_scores(defined, changed)
         order = sorted(range(len(corpus.paths)), key=lambda file: -self.first_scores[file])
         for file in [*order[:_CANDIDATES], *([] if also is None else [also])]:
             tally.examine(file)
@@ -52,13 +53,13 @@ class Ranking:
         best_units = heapq.nlargest(_READ_FOR_QUOTES, tally.of_units["words"], key=tally.of_units["words"].__getitem__)
         note_quotes(tally, sorted({*order[:_READ_FOR_QUOTES], *(corpus.file_of[unit] for unit in best_units)}))
         note_priors(tally)
-        if since:
-            places.note_changes(tally, since.changed, since.revision)
+        if changed:
+            places.note_changes(tally, changed)
         self._score()
         Spreading(tally, self._leaders()).note()
         self._score()
 
-    def _first_scores(self, defined: Mapping[str, list[int]], since: Since | None) -> list[float]:
+    def _first_scores(self, defined: Mapping[str, list[int]], changed: Changed | None) -> list[float]:
         tally, corpus = self.tally, self.tally.corpus
         words, of_files = self.words.of_units["words"], self.words.of_files
         scores = [
@@ -75,8 +76,9 @@ class Ranking:
             if name in tally.query.as_code and len(units) <= 3:
                 for file in {corpus.file_of[unit] for unit in units}:
                     scores[file] += 0.1
+        recent = set(changed or ())
         for file, path in enumerate(corpus.paths):
-            scores[file] *= (1 if tally.is_own[file] else 0.5) * (2 if since and path in since.changed else 1)
+            scores[file] *= (1 if tally.is_own[file] else 0.5) * (2 if path in recent else 1)
         return scores
 
     def _score(self) -> None:
@@ -119,7 +121,14 @@ class Ranking:
     def order(self) -> list[int]:
         """Units by likelihood, except that files make their first appearance in the order of their own."""
         file_of = self.tally.corpus.file_of
-        ranked = sorted(filter(self.has_grounds, self.units), key=lambda unit: (-self.units[unit], unit))
+        outside = self.tally.of_units["no function"]
+
+        def merit(unit: int) -> float:
+            return (
+                self.units[unit] - (1 - FILE_SHARE) * self.files[file_of[unit]] + OUTSIDE_FUNCTIONS * (unit in outside)
+            )
+
+        ranked = sorted(filter(self.has_grounds, self.units), key=lambda unit: (-merit(unit), unit))
         best_of = {file_of[unit]: unit for unit in reversed(ranked)}
         waiting = [best_of[file] for file in reversed(self.files) if file in best_of]
         ordered: dict[int, None] = {}

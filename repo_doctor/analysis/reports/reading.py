@@ -19,25 +19,28 @@ _TITLE_TAG = re.compile(r"^(?:#+ |\[[\w ]{1,20}\]:? *|(?:bug|issue|feature reque
 _TEMPLATE_WORDS = """
 a about actual actually additional alternatives am an and any are be behavior behaviour bug code complete confirmation
 considered context current currently describe description desired details did do does else environment error example
-expect expected extra feature for happen happened happens have how i if info information installation installed is issue
-know like log logs minimal need no notes of operating os outcome output platform possible problem project proposed
-related relevant report repro reproduce reproducer reproducible reproduction request response result results sample
-screenshots setup should solution steps summary system the to tools used using verifiable version versions we what you
-your
+expect expected extra feature for happen happened happens have how i if info information installation installed is
+issue know like log logs minimal need no notes of operating os outcome output platform possible problem project
+proposed related relevant report repro reproduce reproducer reproducible reproduction request response result results
+sample screenshots setup should solution steps summary system the to tools used using verifiable version versions we
+what you your
 """
 _TEMPLATE = frozenset(_TEMPLATE_WORDS.split())
 _NOISE = re.compile(
     r"[-*] \[[ xX]\] "  # A checklist.
     r"|[-*|]? ?[\w .()/*-]{1,40}[ :=|@]+[\[`*]{0,2}v?\d+\.\d+[\w.+-]*(?:[\]`*|]{1,2}| [(|\[].*)?$"  # A version.
     r"|[\w-]{1,30} ?: (?:None|not installed)$"
+    r"|(?:\$ )?(?:git (?:clone|checkout)|cd|mkdir|(?:pip3?|npm|gem|apt|brew|conda) install)(?: \S+){0,5}$"  # Setting up.
+    r"|[-*] (?:OS|Operating [Ss]ystem|Platform|Browser|Device): "
     r"|#{1,6} [\w ]{1,20} [vV]ersions?$|\(last modified by "
 )
 _TRACE = re.compile(
     r"File \"?[^\s\"][^\"]*?\"?(?:, line \d+|:\d+| in \w)|Traceback \(most recent|at \S+ ?\(\S+\)$|at \S+:\d+"
-    r"|\S*[/\\]\S+\.\w{1,4}(?::\d+| in [\w<])|#\d+ +(?:0x|/)|from \S+:\d+:in |\d{1,5}(?:\t|  )|-+> \d+\s"
+    r"|[^\s/\\]*[/\\]\S+\.\w{1,4}(?::\d+| in [\w<])|#\d+ +(?:0x|/)|from \S+:\d+:in |\d{1,5}(?:\t|  )|-+> \d+\s"
 )
 _CODE = re.compile(
-    r">>>|\.\.\.|\$ |In \[\d*\]|Out ?\[\d*\]|[@<{}\])]|//|(?:from \S+ import|import [\w.{*]|def \w|class \w+ ?[(:{]|return\b)"
+    r">>>|\.\.\.|\$ |In \[\d*\]|Out ?\[\d*\]|[@<{}\])]|//"
+    r"|(?:from \S+ import|import [\w.{*]|def \w|class \w+ ?[(:{]|return\b)"
     r"|[\w.\[\]'\", ]{1,60} ?[-+:|]?= ?[^=\s]|[\w.]+\(.*[(),;]$|.*[;{(\[]$|(?:if|for|while|with|try|else|except)\b.*:$"
 )
 _WORD = re.compile(r"[A-Za-z]+")

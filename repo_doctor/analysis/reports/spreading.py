@@ -1,14 +1,20 @@
 """Signals that pass from the leading suspects to what they call, what calls them, and what they inherit or override."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from repo_doctor.analysis.reports.query import NAME
 from repo_doctor.analysis.reports.tally import Clue, Tally
 from repo_doctor.core.outline import Call
-from repo_doctor.index.ranking.terms import whole
+from repo_doctor.index.ranking.terms import parts, whole
+from repo_doctor.repo.snapshot import Unreadable
 
 _MOST_NAMESAKES = 12
 _GENERATIONS = 3
+_FOLLOWED_FURTHER = 20
+_READ_FOR_NAMES = 4
+_MOST_SHARERS = 25
 
 
 class Spreading:
@@ -20,12 +26,21 @@ class Spreading:
         self._leaders = leaders
         self._totals: dict[tuple[str, int], float] = defaultdict(float)
         self._clues: dict[tuple[str, int], Clue] = {}
+        self._calls_by_scope: dict[str, dict[int, list[Call]]] = {}
 
     def note(self) -> None:
         for leader, share in self._leaders.items():
-            self._to_callees(leader, share)
+            self._to_callees("called by a suspect", leader, share)
             self._to_callers(leader, share)
             self._to_namesakes(leader, share)
+        called = {unit: total for (signal, unit), total in self._totals.items() if signal == "called by a suspect"}
+        for unit in sorted(called.keys() & self._tally.units.keys(), key=lambda one: (-called[one], one))[
+            :_FOLLOWED_FURTHER
+        ]:
+            self._to_callees("two calls from a suspect", unit, called[unit])
+        for leader in list(self._leaders)[:_READ_FOR_NAMES]:
+            with contextlib.suppress(Unreadable):
+                self._to_sharers(leader, self._leaders[leader])
         self._to_bases()
         for (signal, unit), total in self._totals.items():
             self._tally.note(signal, unit, total**0.5, self._clues.get((signal, unit)))
@@ -36,8 +51,13 @@ class Spreading:
             self._clues.setdefault((signal, unit), clue)
 
     def _calls(self, unit: int) -> list[Call]:
-        outline, scope = self._tally.index.outline(self._corpus.path(unit)), self._corpus.scope(unit)
-        return [call for call in outline.calls if call.scope == scope] if outline else []
+        path = self._corpus.path(unit)
+        if path not in self._calls_by_scope:
+            self._calls_by_scope[path] = by_scope = defaultdict(list)
+            outline = self._tally.index.outline(path)
+            for call in outline.calls if outline else ():
+                by_scope[call.scope].append(call)
+        return self._calls_by_scope[path][self._corpus.scope(unit)]
 
     def _defining(self, name: str, near: int) -> list[int]:
         file_of = self._corpus.file_of
@@ -45,10 +65,10 @@ class Spreading:
         units = [unit for unit in units if unit != near and self._tally.is_own[file_of[unit]]]
         return [unit for unit in units if file_of[unit] == file_of[near]] or units
 
-    def _to_callees(self, leader: int, share: float) -> None:
+    def _to_callees(self, signal: str, leader: int, share: float) -> None:
         lines = {call.name: call.line for call in reversed(self._calls(leader))}
         self._corpus.postings("defines", lines)
-        caller = self._tally.units[leader]
+        caller = self._tally.units[leader] if leader in self._leaders else None
         for name, line in lines.items():
             callees = self._defining(name, leader)
             for callee in callees if len(callees) <= _MOST_NAMESAKES else ():
@@ -58,7 +78,7 @@ class Spreading:
                     clue = Clue(
                         f"it is called by the suspect `{caller.symbol}`", None, (self._corpus.path(leader), line)
                     )
-                self._add("called by a suspect", callee, share / len(callees) / len(lines) ** 0.3, clue)
+                self._add(signal, callee, share / len(callees) / len(lines) ** 0.3, clue)
 
     def _to_callers(self, leader: int, share: float) -> None:
         definition = self._tally.units[leader]
@@ -86,6 +106,16 @@ class Spreading:
             units = self._corpus.postings("defines", [definition.name])[definition.name]
             for unit in sorted(units.keys() & self._tally.units.keys() - {leader}):
                 self._add("namesake of a suspect", unit, share / len(units) ** 0.5)
+
+    def _to_sharers(self, leader: int, share: float) -> None:
+        """Code that uses the same rare attributes and constants tends to change together."""
+        text = self._tally.index.snapshot.lines(self._corpus.path(leader))
+        own = "\n".join(text[number - 1] for number in self._corpus.lines(leader) if number <= len(text))
+        compounds = sorted({whole(name) for name in set(NAME.findall(own)) if len(parts(name)) > 1})
+        rare = [units for units in self._corpus.postings("body", compounds).values() if 1 < len(units) <= _MOST_SHARERS]
+        for units in rare:
+            for unit in units.keys() - {leader}:
+                self._add("shares names with a suspect", unit, share / (len(units) * len(rare)) ** 0.5)
 
     def _to_bases(self) -> None:
         for unit, strength in list(self._tally.of_units["class named"].items()):

@@ -5,7 +5,7 @@ from functools import cache
 
 from repo_doctor.analysis.reports.tally import Tally
 from repo_doctor.index.ranking.scoring import bm25, by_file, occurrences, rarity
-from repo_doctor.index.ranking.terms import parts, stem, terms
+from repo_doctor.index.ranking.terms import parts, stem
 
 _FILE_SATURATION = 3.5
 
@@ -25,7 +25,7 @@ class WordScores:
         own_units = [tally.is_own[file] for file in corpus.file_of]
         self.of_units = {
             "words": _shares(bm25(query.weights, self.counts, corpus.lengths), own_units),
-            "title words": _shares(bm25(query.title, self.counts, corpus.lengths), own_units),
+            "prose words": _shares(bm25(query.prose, self.counts, corpus.lengths), own_units),
             "name words": _shares(bm25(query.weights, in_names, [1] * len(own_units)), own_units),
         }
         self.of_files = {
@@ -69,11 +69,6 @@ def _note_spelled_out(tally: Tally) -> None:
             owner = definition.symbol.removesuffix(definition.name).rstrip(".").rpartition(".")[2]
             tally.note("name spelled out", unit, covered(definition.name)[1])
             tally.note("class in title", unit, covered(definition.name if definition.kind == "class" else owner)[0])
-    in_sentences = [term for term in terms(tally.report.text("title", "prose")) if len(term) > 2]
-    for file in tally.files:
-        name = stem("".join(parts(module_of(tally.corpus.paths[file])[-1])))
-        ends = sum(len(term) for term in in_sentences if name.startswith(term) or name.endswith(term))
-        tally.note_file("file name spelled out", file, min(ends / (len(name) or 1), 1))
 
 
 def _share_in(known: Mapping[str, float], words: Sequence[str]) -> float:

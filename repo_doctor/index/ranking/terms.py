@@ -19,8 +19,8 @@ self def return const var let func fn elif else public private void
 _EMPTY = frozenset(_EMPTY_WORDS.split())
 _INFLECTIONS = {"ing": "", "ied": "i", "ed": "", "ly": ""}
 _DERIVATIONS = {
-    "ization": "iz", "isation": "iz", "ification": "ifi", "ation": "at", "ator": "at", "ction": "ct", "ssion": "ss", "etion": "et",
-    "ution": "ut", "ssor": "ss", "ment": "", "ier": "i", "erer": "", "er": "",
+    "ization": "iz", "isation": "iz", "ification": "ifi", "ation": "at", "ator": "at", "ction": "ct", "ssion": "ss",
+    "etion": "et", "ution": "ut", "ssor": "ss", "ment": "", "ier": "i", "erer": "", "er": "",
 }  # fmt: skip
 _ENDINGS = (*_INFLECTIONS, *_DERIVATIONS)
 
