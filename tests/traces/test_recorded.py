@@ -90,3 +90,14 @@ def test_a_foreign_trace_says_what_was_searched():
     report = api.locate(trace_numbered(78), repo=PROGRAMS / "shopfront")
     assert (report.status, report.suspects) == ("not_found", ())
     assert "photosort/exif/utils.py:6" in report.searched[0].query
+
+
+def test_a_report_with_a_trace_gets_both_the_crash_and_a_ranking():
+    prose = (
+        "When I build an invoice for a customer that is not in the store it fails, and I think that it should\n"
+        "say that the address is unknown. This was fine in the last release, but we see it a lot when the\n"
+        "address is typed with capital letters.\n\n"
+    )
+    report = api.locate(prose + trace_numbered(27), repo=PROGRAMS / "shopfront")
+    assert {"crash", "match"} <= {claim.kind for claim in report.claims}
+    assert "match" not in {claim.kind for claim in api.locate(trace_numbered(27), repo=PROGRAMS / "shopfront").claims}

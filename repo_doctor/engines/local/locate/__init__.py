@@ -21,8 +21,13 @@ def analyze(case: Case) -> Analysis:
     if len(analyses) == 1:
         return analyses[0]
     traced, ranked = analyses
-    # The ranking has weighed the frames too, and leads; what the trace points to stays near the top.
-    suspects = (*ranked.suspects[:2], *traced.suspects[:1], *ranked.suspects[2:], *traced.suspects[1:])
+    from repo_doctor.engines.local.locate.trace import sure_cause
+
+    # The ranking has weighed the frames too. It leads, unless a firm cause lies in one of its best files.
+    cause = sure_cause(case)
+    agreed = cause and cause.evidence[0].path in {claim.evidence[0].path for claim in ranked.suspects[:3]}
+    place = 0 if agreed else 2
+    suspects = (*ranked.suspects[:place], *traced.suspects[:1], *ranked.suspects[place:], *traced.suspects[1:])
     matches = ranked.claims[:1] if traced.claims and not case.request.why else ranked.claims
     return Analysis((*traced.claims, *matches), suspects)
 

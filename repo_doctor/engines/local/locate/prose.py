@@ -11,6 +11,7 @@ _MOST_FAILURES_IN_A_REPORT = 6
 _CONNECTIVES = word_set("a an and be but i if in is it of should that the this to was we when with")
 _MACHINE_MADE = (
     r"^(?:\s\s|\t|[{\[\"']|E |note:|The above exception|During handling|Traceback)"
+    r"|^==|Sanitizer"
     r"|0x[\da-f]{4}|^.{0,40}(?:\d\d:\d\d:\d\d| \| )|^\S+(?:Error|Exception)\b|\.\w+\"?(?::|\(|, line |:line )\d"
 )
 

@@ -37,6 +37,12 @@ def analyze(case: Case) -> Analysis:
     return Analysis(tuple(claims), tuple(claim for rank in zip_longest(*ranked) for claim in rank if claim))
 
 
+def sure_cause(case: Case) -> Claim | None:
+    """That of the first problem, if it is firm."""
+    best = [cause for first, *_ in _by_cause(case)[:1] for cause in causes(first, case)[:1]]
+    return best[0].claim if best and best[0].sure else None
+
+
 def problems(case: Case) -> tuple[Problem, ...]:
     result = result_of(Frames(), case)
     return result.data if result else ()
