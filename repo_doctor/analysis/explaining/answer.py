@@ -17,7 +17,7 @@ from repo_doctor.index.resolution.table import CALLABLES
 
 _MOST_TOLD = 3
 _MOST_NAMED = 3
-_CLOSE = 0.6
+_CLOSE = 0.55
 _WHOLE = 0.6
 _HOPS_IN = 3
 _ENOUGH_SAID = 240

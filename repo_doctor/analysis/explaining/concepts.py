@@ -97,6 +97,18 @@ def share_in(concepts: Sequence[Concept], text: str, *, is_lenient: bool = False
     return held / (total or 1)
 
 
+def written_share(concepts: Sequence[Concept], text: str) -> float:
+    """How much of the question a text has letter for letter. Stems alone confuse HEAD with header, router with route."""
+    lower = text.lower()
+    held = (each.weight for each in concepts if (each.word in text if each.word.isupper() else _bare(each.word) in lower))
+    return sum(held) / (sum(each.weight for each in concepts) or 1)
+
+
+@cache
+def _bare(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(?:ing|i?ed|i?es|s|e)$", "", word.lower())
+
+
 @lru_cache(maxsize=4096)
 def _terms(text: str) -> frozenset[str]:
     return frozenset(terms(text))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repo_doctor.analysis.explaining import prose
 from repo_doctor.analysis.explaining.bridges import bridged_names
-from repo_doctor.analysis.explaining.concepts import Concept, share_in
+from repo_doctor.analysis.explaining.concepts import Concept, share_in, written_share
 from repo_doctor.analysis.explaining.defaults import line_setting, setting_asked_for
 from repo_doctor.analysis.explaining.word_scores import WordScores
 from repo_doctor.core.outline import Definition
@@ -24,12 +24,13 @@ _WINDOW = 4
 _ENOUGH = 0.45
 """The least share of a question that one of its best matches must hold."""
 _ENOUGH_WITHOUT_A_NAME = 0.75
-"""The same, when the question's subject is in no name or path: a remark in passing is no feature."""
+"""The same, when its subject, or every word of it, is in no name or path: a remark in passing is no feature."""
 _CONVINCING = 0.8
 """When a best match holds this much, the tests are not consulted."""
 _RARE_NAME = 3
 # What is added to the score of the words, which is at most 1, for each further sign.
 _TOGETHER = 0.2
+_AS_WRITTEN = 0.3
 _IN_THE_SUMMARY = 0.3
 _IN_THE_NAME = 0.3
 _OF_THE_NAME = 0.15
@@ -84,8 +85,9 @@ class Relevance:
                     held = max(known.held, (known.held + bridges[name]) / 2)
                     judged[unit] = known._replace(score=known.score + _BRIDGED * bridges[name], held=held)
         ranked = sorted(self._with_neighbours(list(judged.values())), key=lambda candidate: -candidate.score)
-        unnamed = any(concept.is_subject and not self.words.is_in_a_name(concept) for concept in self._concepts)
-        enough = _ENOUGH_WITHOUT_A_NAME if unnamed else _ENOUGH
+        unnamed = [concept for concept in self._concepts if not self.words.is_in_a_name(concept)]
+        is_foreign = len(unnamed) == len(self._concepts) or any(concept.is_subject for concept in unnamed)
+        enough = _ENOUGH_WITHOUT_A_NAME if is_foreign else _ENOUGH
         return ranked if any(candidate.held >= enough for candidate in ranked[:3]) else []
 
     def _judged(self, number: int, score: float) -> Candidate:
@@ -101,7 +103,7 @@ class Relevance:
         together = max((share_in(concepts, f"{symbol} {window}") for window in windows), default=0)
         matching = " ".join(lines[at - 1][:300] for at in shares if shares[at])
         held = share_in(concepts, f"{unit.path} {symbol} {matching}", is_lenient=True)
-        worth = score + _TOGETHER * together
+        worth = score + _TOGETHER * together + _AS_WRITTEN * written_share(concepts, f"{unit.path} {symbol} {matching}")
         if definition:
             told = prose.summary(prose.documentation(self._index, Located(unit.path, definition)))
             worth += _IN_THE_SUMMARY * share_in(concepts, f"{symbol} {told.text if told else ''}")
