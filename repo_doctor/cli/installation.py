@@ -43,7 +43,7 @@ def examine(repository: Repository) -> Iterator[Part]:
         yield _optional(linter, find_program(linter), "Put it on PATH, and reviews run it where a project uses it.")
     key = os.environ.get("ANTHROPIC_API_KEY") and "ANTHROPIC_API_KEY is set, so Claude is used unless --offline."
     yield _optional("model", key, "The local engine answers. Set ANTHROPIC_API_KEY to add Claude.")
-    yield _optional("mcp", find_spec("mcp") and "installed", 'For `repo-doctor mcp`: pip install ".[mcp]".')
+    yield _optional("mcp", "installed" if find_spec("mcp") else None, 'For `repo-doctor mcp`: pip install ".[mcp]".')
 
 
 def _optional(name: str, found: str | None, advice: str) -> Part:

@@ -37,7 +37,7 @@ def last_change(git: Git, lines: Evidence) -> LastChange | None:
             time = int(details["committer-time"])
             day = datetime.datetime.fromtimestamp(time, datetime.UTC).date()
             changes.append((time, LastChange(commit, day, details["summary"], int(line), "boundary" in details)))
-    return max(changes, key=lambda change: change[0])[1] if changes else None
+    return max(changes, key=lambda change: (change[0], not change[1].oldest))[1] if changes else None
 
 
 def files_changed_since(git: Git, commit: str) -> list[str]:

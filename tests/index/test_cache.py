@@ -23,9 +23,11 @@ SHARED = {"pkg/base.py": 'def shared(number):\n    """Doubles a number."""\n    
 
 @contextmanager
 def index_of(path):
-    with closing(open_repository(path)) as repository:
-        with closing(Workspace(Request("explain", "x"), repository, Observer())) as workspace:
-            yield workspace.index
+    with (
+        closing(open_repository(path)) as repository,
+        closing(Workspace(Request("explain", "x"), repository, Observer())) as workspace,
+    ):
+        yield workspace.index
 
 
 def defined(path, name):

@@ -51,7 +51,8 @@ def check_wording(claim: Claim, cited: Sequence[Cited], request: str, *, compute
         if not is_quoted_from(quote, lines) and not is_quoted_from(quote, request):
             raise Refused(f"“{quote}” is neither in the cited lines nor in the request")
     bare = _check_prose(own_words(claim.text), cited, known, request)
-    if not (snippets or bare or claim.facts or any(is_quoted_from(quote.lower(), lines.lower()) for quote in quotes)):
+    named = snippets or bare or any(fact.name for fact in claim.facts)
+    if not (named or any(is_quoted_from(quote.lower(), lines.lower()) for quote in quotes)):
         raise Refused("it names nothing that is in the cited lines")
     return list(_asserted(claim.text))
 

@@ -32,6 +32,8 @@ class Problem(NamedTuple):
 def problems(report: Report) -> list[Problem]:
     if report.task == "verify":
         return []
+    if report.task == "explain" and report.claims and not edge(answer := report.claims[0]):
+        return [Problem(None, [Section("notes", "", [answer]), *_sections(report.claims[1:], report.task)])]
     if report.task != "locate":
         return [Problem(None, list(_sections(report.claims, report.task)))]
     groups: list[list[Finding]] = [[]]
@@ -135,8 +137,11 @@ def verdict(report: Report) -> str | None:
     found = " and ".join(counted(severities.count(name), name) for name in ("error", "warning") if name in severities)
     if found:
         return f"Blocked: {found}." if report.status == "blocked" else f"Passed, with {found}."
-    unreviewed = any("nothing to review" in warning.lower() for warning in report.warnings)
-    return "Nothing to review." if unreviewed else "No problems found."
+    warned = " ".join(report.warnings).lower()
+    if "nothing to review" in warned:
+        return "Nothing to review."
+    partial = any(words in warned for words in ("did not run", "no test was run", "step failed", "skipped:"))
+    return "No problems found, but not everything was checked." if partial else "No problems found."
 
 
 _CITATION_TALLY = {
