@@ -46,7 +46,7 @@ class Vanished:
         self.names |= lost - {"default", "=", OPAQUE}
         if new:
             self.imported[new.path] = _imported(old) - _imported(new)
-            self.names |= _starred(self._before, old, new) | set(self._disinherited(old, new))
+            self.names |= _starred(self._before, old, new) | set(self._disinherited(old))
 
     def _is_lost(self, old: Table, symbol: str) -> bool:
         """Members have common names, so those that went with their class, or are still found, are not searched for."""
@@ -61,14 +61,17 @@ class Vanished:
         owner = self._owners[was]
         return owner is not None and self._after.resolver.member(owner, name).kind == "missing"
 
-    def _disinherited(self, old: Table, new: Table) -> Iterator[str]:
+    def _disinherited(self, old: Table) -> Iterator[str]:
         """The members of bases that a class no longer has."""
         for definition in old.outline.definitions:
-            now = new.by_symbol.get(definition.symbol) if definition.kind in CLASSES and definition.bases else None
-            if now and not set(definition.bases) <= set(now[0].bases):
-                yield from (base.rpartition(".")[2] for base in definition.bases if old.outline.language == "go")
-                for ancestor in self._before.resolver.ancestors(Located(old.path, definition)):
-                    yield from self._before.names.classes.member_names(ancestor)
+            was = Located(old.path, definition)
+            now = self._comparison.later(was) if definition.kind in CLASSES and definition.bases else None
+            if not now or now.definition.kind not in CLASSES or set(definition.bases) <= set(now.definition.bases):
+                continue
+            embedded = (base.rpartition(".")[2] for base in definition.bases if old.outline.language == "go")
+            inherited = map(self._before.names.classes.member_names, self._before.resolver.ancestors(was))
+            names = set(embedded).union(*inherited)
+            yield from (name for name in names if self._after.resolver.member(now, name).kind == "missing")
 
     def files(self) -> set[str]:
         """The files, after the change, that may use any of it."""
