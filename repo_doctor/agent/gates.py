@@ -16,10 +16,8 @@ from repo_doctor.tools.workspace import Workspace
 
 def gate(plan: Plan, case: Case, workspace: Workspace) -> tuple[Objection, ...]:
     failed = {outcome.step.action for outcome in case.outcomes if outcome.went_wrong}
-    return (
-        *_of_plan(plan, case),
-        *(found for step in plan.steps for found in _of_step(step, failed, workspace, plan.by_model)),
-    )
+    of_steps = (found for step in plan.steps for found in _of_step(step, failed, workspace, plan.by_model))
+    return (*_of_plan(plan, case), *of_steps)
 
 
 def _of_plan(plan: Plan, case: Case) -> Iterator[Objection]:

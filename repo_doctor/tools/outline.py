@@ -39,12 +39,14 @@ class Outline(Tool[tuple[Evidence, ...]]):
             if place.path not in snapshot.files:
                 raise Unreadable(f"{place.path} is not a file of this repository.")
             outline = workspace.index.outline(place.path)
-            listed = [found for found in outline.definitions if found.kind not in ("variable", "field")] if outline else []
+            definitions = outline.definitions if outline else ()
+            listed = [found for found in definitions if found.kind not in ("variable", "field")]
             # Those around the line are at no distance, so a method keeps its class.
             listed.sort(key=lambda found: max(found.start_line - place.line, place.line - found.end_line, 0))
             headers += [snapshot.cite(place.path, found.line) for found in listed[: self.limit]]
             if self.code:
-                code.append(snapshot.cite(place.path, *self._window(place.line, workspace.index.enclosing(place.path, place.line))))
+                around = workspace.index.enclosing(place.path, place.line)
+                code.append(snapshot.cite(place.path, *self._window(place.line, around)))
         seen = tuple(dict.fromkeys((*code, *headers)))
         return Result(seen, seen=seen)
 

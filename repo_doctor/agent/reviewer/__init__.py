@@ -44,13 +44,9 @@ class Reviewer:
         for finding in self._sift(analysis.suspects, returned, rejected).values():
             suspect = self._suspect(finding)
             suspects.setdefault((suspect.path, suspect.symbol or suspect.start_line), suspect)
+        ordered = sorted(findings.values(), key=lambda found: ("error", "warning", "info").index(found.severity))
         return Reviewed(
-            tuple(
-                sorted(
-                    map(self._anchored, findings.values()),
-                    key=lambda found: ("error", "warning", "info").index(found.severity),
-                )
-            ),
+            tuple(map(self._anchored, ordered)),
             tuple(suspects.values())[: case.request.options.top],
             self._question(analysis.question, case, rejected),
             tuple(dict.fromkeys(rejected)),

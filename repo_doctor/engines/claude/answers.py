@@ -41,9 +41,8 @@ def merged(first: Analysis, replies: Sequence[Answer], dossier: Dossier, case: C
     claims = _ordered([*first.claims, *kept], list(own), task)
     replacements = tuple((shown[name], new) for new, each in own.items() for name in each.replaces if name in shown)
     ranked = [claim for reply in replies if task == "locate" for claim in _ranked(reply.suspects, first, dossier)]
-    suspects = _suspects(
-        list(dict.fromkeys((*ranked, *(claim for claim in own if claim.kind == "cause")))), first.suspects
-    )
+    ranked += [claim for claim in own if claim.kind == "cause"]
+    suspects = _suspects(list(dict.fromkeys(ranked)), first.suspects)
     may_ask = not (claims or suspects or task == "review" or case.request.options.answer)
     return Analysis(claims, suspects, _QUESTIONS.get(replies[-1].missing) if may_ask else None, replacements)
 
