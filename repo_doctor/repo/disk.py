@@ -2,6 +2,7 @@
 
 import os
 import stat
+import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -78,19 +79,29 @@ class WorkingTree(Folder):
         self.git = blobs.git
         self._blobs = blobs
         self._not_checked_out: set[str] = set()
+        self._listings = self._start_listing()  # Git looks at the disk while the rest of the program loads.
+
+    def close(self) -> None:
+        for listing in self._listings:
+            process.stop(listing)
+
+    def _start_listing(self) -> list[subprocess.Popen[bytes]]:
+        return [
+            self.git.start("ls-files", "-z", "--stage", "-v"),
+            self.git.start("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules"),
+            self.git.start("ls-files", "-z", "--others", "--exclude-standard"),
+        ]
 
     def _read(self, path: str) -> bytes:
         return self._blobs.read(self.files[path], path) if path in self._not_checked_out else super()._read(path)
 
     def _list(self) -> Mapping[str, str]:
-        listings = [
-            self.git.start("ls-files", "-z", "--stage", "-v"),
-            self.git.start("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules"),
-            self.git.start("ls-files", "-z", "--others", "--exclude-standard"),
-        ]
-        staged, touched, untracked = (fields(output_of(process.finish(listing))) for listing in listings)
-        known = {}
-        for entry in staged:
+        listings = self._listings or self._start_listing()
+        self._listings = []
+        # Lazily, so that the first is digested while git works on the others.
+        outputs = (fields(output_of(process.finish(listing))) for listing in listings)
+        known, touched = {}, []
+        for entry in next(outputs):
             details, _, path = entry.partition("\t")
             if details.startswith("H 100"):
                 known[path] = details[9:-2]
@@ -99,8 +110,9 @@ class WorkingTree(Folder):
                 self._not_checked_out.add(path)
             elif not details.startswith("H"):  # Unmerged, or git was told not to look at it.
                 touched.append(path)
+        touched += next(outputs)
         for path in touched:
             known.pop(path, None)
-        untracked = [path for path in untracked if _NOT_THE_PROJECT.isdisjoint(path.split("/"))]
+        untracked = [path for path in next(outputs) if _NOT_THE_PROJECT.isdisjoint(path.split("/"))]
         algorithm = self.git.settings.get("extensions.objectformat", "sha1")
         return known | self._identify([*touched, *untracked], algorithm)

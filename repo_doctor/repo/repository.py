@@ -64,6 +64,8 @@ class Repository:
     def close(self) -> None:
         if self._blobs:
             self._blobs.close()
+        if isinstance(current := vars(self).get("current"), WorkingTree):
+            current.close()
 
 
 def open_repository(folder: str | os.PathLike[str] | None = None) -> Repository:

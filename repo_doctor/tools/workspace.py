@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from repo_doctor.core.errors import ToolError
+from repo_doctor.core.errors import InputError, ToolError
 from repo_doctor.core.events import Observer
 from repo_doctor.core.request import Request
 from repo_doctor.index.index import Index
@@ -36,6 +36,8 @@ class Workspace:
     @property
     def index(self) -> Index:
         """Of the run's snapshot: in a review, the state after the change."""
+        if not self._change and not self.snapshot.files:
+            raise InputError(f"There are no files in {self.repository.root}.")
         return self.index_of(self.snapshot)
 
     def index_of(self, snapshot: Snapshot) -> Index:
