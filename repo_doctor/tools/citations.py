@@ -18,13 +18,9 @@ class Citations(Tool[tuple[Citation, ...]]):
 
     def run(self, workspace: Workspace) -> Result[tuple[Citation, ...]]:
         request = workspace.request
-        candidates = citations_in(request.text)
         checker = Checker(workspace.repository, workspace.index_of, request.document)
         citations, statements = [], []
-        for written in candidates:
-            if not (checked := checker.check(written)):
-                continue
-            (status, detail, path, lines), snapshot = checked
+        for written, (status, detail, path, lines), snapshot in checker.check_all(citations_in(request.text)):
             citations.append(Citation(written.text, written.text_line, status, detail, path, *(lines or (None, None))))
             if len(citations) > MAX_CITATIONS:
                 raise InputError(f"The text has more than {MAX_CITATIONS:,} citations; check it in parts.")

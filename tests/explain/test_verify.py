@@ -53,6 +53,8 @@ def verdicts(repo, text):
         ("shop/billing.py:6:    return min(amount, LIMIT)", (6, 6)),
         ("| `LIMIT` | shop/billing.py:1 |\n| other | none |", (1, 1)),
         ("`Billing.total` sums the prices at shop/billing.py:5.", (5, 5)),
+        ("It caps the sum with `min(amount, LIMIT)`.  shop/billing.py:6", (6, 6)),
+        ("In billing.py:\n- L4: `def total(items):`", (4, 4)),
         ("`x = 1` in `my docs/notes.py:1`", (1, 1)),
         ("`true` runs under `all:` at Makefile:1", (1, 1)),
     ],
@@ -64,6 +66,23 @@ def test_citations_are_found_as_people_write_them(repo, text, lines):
 def test_each_citation_of_a_sentence_has_its_own_name(repo):
     text = "`total` (shop/billing.py:4), `refund_order` (:4) and `LIMIT` (:1). Also billing.py:5, 6."
     assert [status for status, *_ in verdicts(repo, text)] == ["holds", "moved", "holds", "exists", "exists"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "statuses"), [("4, 9", ["holds", "exists"]), ("9, 4", ["exists", "holds"]), ("1, 9", ["moved", "exists"])]
+)
+def test_citations_in_a_row_answer_for_a_name_together(repo, lines, statuses):
+    assert [status for status, *_ in verdicts(repo, f"`total` (billing.py:{lines})")] == statuses
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "json"])
+def test_our_own_answers_pass(repo, format):
+    saved = api.render(api.explain("total", repo=repo.path), format)
+    assert api.verify(saved, repo=repo.path).status == "passed"
+
+
+def test_a_long_text_without_spaces_is_read(repo):
+    assert verdicts(repo, "汉" * 50_000 + "。`total` 见 billing.py:4") == [("holds", 4, 4)]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from repo_doctor.analysis.citations.forms import looks_like_file
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
@@ -10,7 +11,13 @@ from repo_doctor.core.words import word_set
 
 _REACH = 400
 _BLOCK_REACH = 20_000
-_SENTENCE_END = r"[.!?][)*\"]*\s+(?![a-z(])|[。；]|\n\s*\n|\n(?=\s*(?:[-*+|#>]|\d+[.)] |```))|\n(?=\S+:\d)"
+_MOST_ANCHORS = 20
+_SENTENCE_END = (
+    r"(?P<quoted>`[^`\n]{1,300}`|[\"“][^\"“”\n]{1,300}[\"”])|[.!?][)*]*+\s++(?![a-z(])|[。；]|\n\s*\n|"
+    r"\n(?=[ \t]*+(?:[-*+|#>]|\d+[.)] |```))|\n(?=\S{1,300}:\d)"
+)
+_IN_A_ROW = r"`?,? {0,3}(?:and |or )?`?"
+_NOTHING_MORE = r"[`)\].]*(?: \+\d+ more)?[ \t]*(?:\n|$)"
 _MARKED = (
     r"``(?P<double>[^\n]{1,300}?)``|`(?P<code>[^`]{1,300})`|[\"“](?P<quoted>[^\"“”`\n]{3,300})[\"”]|"
     r"(?<![\w./-])(?P<bare>[A-Za-z_][\w.]*\(\)|\w*[a-z](?:_[a-z]|[A-Z][a-z])\w*)(?![\w/-]|\.\w)"
@@ -30,7 +37,10 @@ _GUTTER = r"(?m)^[ \t]*(?:>[ \t]?)*(?:[ \t]*\d+ ?[│|→])?"
 
 
 def attach_anchors(text: str, places: Sequence[Written]) -> None:
-    ends = [0, *(match.end() for match in re.finditer(_SENTENCE_END, text)), len(text) + 1]
+    for previous, place in pairwise(places):
+        if re.fullmatch(_IN_A_ROW, text[previous.span[1] : place.span[0]][:20]):
+            place.leader = previous.leader = previous.leader or previous
+    ends = [0, *_sentence_ends(text, places), len(text) + 1]
     sentences: dict[int, list[Written]] = {}
     for place in places:
         sentences.setdefault(bisect_right(ends, place.span[0]), []).append(place)
@@ -39,6 +49,21 @@ def attach_anchors(text: str, places: Sequence[Written]) -> None:
         _share_out(text, (start, min(ends[number], sharing[-1].span[1] + _REACH)), sharing)
     for place, following in zip(places, [*places[1:], None], strict=False):
         place.anchors = (*_block_after(text, place, following), *place.anchors)
+    rows: dict[Written, dict[Anchor, None]] = {}
+    for place in places:
+        rows.setdefault(place.leader or place, {}).update(dict.fromkeys(place.anchors))
+    for place in places:
+        place.anchors = tuple(rows[place.leader or place])[:_MOST_ANCHORS]
+
+
+def _sentence_ends(text: str, places: Sequence[Written]) -> Iterator[int]:
+    """Not inside a quotation, nor before citations that only follow their sentence, as a footnote would."""
+    row_ends = {place.leader or place: place.span[1] for place in places}
+    trailing = {first.span[0] for first, end in row_ends.items() if re.compile(_NOTHING_MORE).match(text, end)}
+    for match in re.finditer(_SENTENCE_END, text):
+        is_followed = "\n" not in match[0] and trailing.intersection(range(match.end(), match.end() + 3))
+        if not match["quoted"] and not is_followed:
+            yield match.end()
 
 
 def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
@@ -74,7 +99,7 @@ def _anchor(match: re.Match[str], adjacent: bool) -> Anchor | None:
     if name := re.fullmatch(_NAME, content):
         is_marked = match.lastgroup != "bare" or "_" in content or "(" in content
         return None if name[1].lower() in _TOO_COMMON else Anchor(name[1], True, adjacent and is_marked)
-    return Anchor(content, False, adjacent) if re.search(r"\w", content) else None
+    return Anchor(content, False, adjacent, match.lastgroup == "quoted") if re.search(r"\w", content) else None
 
 
 def _block_after(text: str, place: Written, following: Written | None) -> Iterator[Anchor]:

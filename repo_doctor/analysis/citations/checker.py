@@ -1,6 +1,8 @@
 """Takes each citation to the state of the repository and the file that it means."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import get_args
 
 from repo_doctor.analysis.citations.forms import looks_like_file
@@ -25,7 +27,16 @@ class Checker:
         self._past = Past(repository, document)
         self._states: dict[str | None, tuple[Index, Paths] | None] = {}
 
-    def check(self, written: Written) -> tuple[Verdict, Snapshot] | None:
+    def check_all(self, citations: Sequence[Written]) -> Iterator[tuple[Written, Verdict, Snapshot]]:
+        """Of citations in a row, one that holds answers for their anchors; when none does, the first has to."""
+        for _, grouped in groupby(citations, lambda written: written.leader or written):
+            row = {written: checked for written in grouped if (checked := self._check(written))}
+            is_answered = any(verdict.status == "holds" for verdict, _ in row.values())
+            for number, (written, checked) in enumerate(row.items()):
+                is_excused = checked[0].status != "holds" and (is_answered or number > 0)
+                yield written, *((self._check(replace(written, anchors=())) if is_excused else None) or checked)
+
+    def _check(self, written: Written) -> tuple[Verdict, Snapshot] | None:
         """`None` for what is no citation of this repository, or cannot be checked here."""
         if written.project and self._past.projects and written.project.lower() not in self._past.projects:
             self._skip(written, "it links to another repository")

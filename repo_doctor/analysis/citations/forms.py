@@ -14,7 +14,8 @@ _OTHER_ENDINGS = word_set("""
 """)
 _CJK = "\u3000-\u9fff\uff00-\uffef"
 _LETTER = rf"[^\W{_CJK}]"
-_PART = rf"(?:{_LETTER}|[.@+~%$-]|(?<=[/\\])[\[(][\w.]+[\])]|[{_CJK}]+(?=[\w-]*[./]\w)(?<=\w))"
+_HAN_IN_A_NAME = r"[\u4e00-\u9fff]{1,20}+(?=[./_-]\w)"
+_PART = rf"(?:{_LETTER}|[.@+~%$-]|(?<=[/\\])[\[(][\w.]+[\])]|{_HAN_IN_A_NAME})"
 _PATH = rf"(?<!{_LETTER})(?<![./\\@~-])(?P<path>(?:[A-Za-z]:(?=[/\\]))?(?:{_PART}|[/\\]){{1,300}}(?<=\w))"
 _LINES = r"L?(?P<start>\d{1,9})(?:[:C]\d+)?(?:(?:[-–—~]|\.\.| [-–] | to | through )L?(?P<end>\d{1,9})(?:[:C]\d+)?)?"
 _END = r"(?![0-9A-Za-z]|\.\d)"
@@ -23,13 +24,13 @@ _FORMS = (
     rf"https?://[^\s/]+/(?:[\w.-]+/){{1,4}}?(?P<project>[\w.-]+)/(?:-/)?(?:blob|blame)/(?P<ref>[^\s/]+)/"
     rf"(?P<path>[^\s#?]{{1,300}})(?:\?[^\s#]{{0,80}})?#(?=L){_LINES}",
     r"(?<=```)(?P<start>\d{1,9}):(?P<end>\d{1,9}):(?P<path>\S{1,300})",
-    rf"{_PATH}(?:`?[:：]|#(?=L)|\((?=\d+(?:,\d+)?\))){_LINES}{_END}",
+    rf"{_PATH}(?:`?[:：]|#(?=L)|(?P<paren>\()){_LINES}{_END}(?(paren)(?:,\d+)?\))",
     rf"\b[Ll]ines?\s{_LINES}\s(?:of|in|from)\s(?:the\s)?(?:file\s)?[`\"'*“]{{0,3}}{_PATH}",
     rf"{_PATH}{_CLOSE}[,:]?\s\(?(?:(?:at|on|around|near)\s)?(?:[Ll]ines?:?\s|(?=L\d)){_LINES}{_END}",
     rf"{_PATH}{_CLOSE}\s?(?:文件)?[的中]?\s?第\s?{_LINES}\s?行",
 )
-_PATHLESS = rf"(?:\b[Ll]ines?\s|(?<![^\s`(\[])(?::(?=\d)|#(?=L))){_LINES}{_END}"
-_NEXT_IN_LIST = rf"(?:,|, (?:and )?| and )(?P<lines>{_LINES}){_END}(?=[,.;)`]|\s*$| and \d| of | in )"
+_PATHLESS = rf"(?:\b[Ll]ines?\s|(?<![^\s`(\[])(?::(?=\d)|#(?=L)|(?=L\d+(?:-L?\d+)?:))){_LINES}{_END}"
+_NEXT_IN_LIST = rf"(?:,|, (?:and )?| and )(?P<lines>{_LINES}){_END}(?=[,.;)`]|\s*$|  | and \d| of | in )"
 _URL = r"\b[a-z]{2,10}://\S+"
 _HEADING = r"(?m)^#{1,6} "
 
@@ -68,7 +69,7 @@ def _written(match: re.Match[str], path: str) -> Written:
     ref = groups.get("ref") or ""
     span = match.span("lines" if "lines" in groups else 0)
     return Written(
-        match.string[span[0] : span[1]],
+        f"{path}:{match['lines']}" if "lines" in groups else match[0],
         span,
         unquote(path).replace("\\", "/"),
         int(match["start"]),

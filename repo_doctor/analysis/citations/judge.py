@@ -40,7 +40,7 @@ class Judge:
     def verdict(self) -> Verdict:
         binding = [anchor for anchor in self._written.anchors if anchor.binding]
         snippets = [anchor for anchor in binding if not anchor.is_name]
-        anchors = snippets or binding or self._written.anchors
+        anchors = self._written.anchors if self._written.leader else snippets or binding or self._written.anchors
         if shifted := self._since_written() or next(filter(None, map(self._slid, binding)), None):
             return shifted
         if found := next((anchor for anchor in anchors if self._is_in(self._now, anchor)), None):
@@ -138,7 +138,9 @@ class Judge:
         if defined:
             found = min(defined, key=lambda found: (not found.symbol.endswith(anchor.text), abs(found.line - start)))
             return self._moved((found.line, found.line if start == end else found.end_line), _shown(anchor))
-        first, last = min(places, key=lambda place: abs(place[0] - start))
+        outline = self._index.outline(self._path or "")
+        imports = {found.line for found in outline.imports} if outline else set()
+        first, last = min(places, key=lambda place: (place[0] in imports, abs(place[0] - start)))
         last = first if start == end else min(max(last, first + end - start), len(self._now.lines))
         return self._moved((first, last), _shown(anchor))
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
 from itertools import accumulate
 
 from repo_doctor.analysis.citations.written import Anchor, Span
@@ -13,9 +12,9 @@ _GAP = r"(?m)^[ \t]*(?:#|//)[ \t]*(?:\.\.\.|…).*$|…|\.\.\.|\[redacted\]"
 _MOST_PLACES = 500
 
 
-def squeezed(text: str) -> str:
+def squeezed(text: str, is_prose: bool = False) -> str:
     """Neither layout nor the kind of quote mark makes code different."""
-    return "".join(text.split()).replace("'", '"')
+    return re.sub(r"[\W_]+", "", text) if is_prose else "".join(text.split()).replace("'", '"')
 
 
 def pieces_of(snippet: str) -> list[str]:
@@ -31,6 +30,7 @@ class Content:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
+        self._forms: dict[bool, tuple[str, list[int]]] = {}
 
     def places(self, anchor: Anchor) -> list[Span]:
         """The first and last line of each occurrence."""
@@ -38,8 +38,8 @@ class Content:
             name = last_name(anchor.text)
             word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
             return [(at, at) for at, line in enumerate(self.lines, 1) if name in line and word.search(line)]
-        first, *rest = [squeezed(piece) for piece in pieces_of(anchor.text)] or ["\n"]
-        text, offsets = self._squeezed
+        first, *rest = [*filter(None, (squeezed(piece, anchor.is_prose) for piece in pieces_of(anchor.text)))] or ["\n"]
+        text, offsets = self._squeezed(anchor.is_prose)
         found: list[Span] = []
         start = text.find(first)
         while start >= 0 and len(found) < _MOST_PLACES:
@@ -61,10 +61,12 @@ class Content:
             not closing or bool(re.search(rf"{closing[1]}(?!\w)", self.lines[span[1] - 1]))
         )
 
-    @cached_property
-    def _squeezed(self) -> tuple[str, list[int]]:
-        lines = [squeezed(line) for line in self.lines]
-        return "".join(lines), [0, *accumulate(map(len, lines))]
+    def _squeezed(self, is_prose: bool) -> tuple[str, list[int]]:
+        """The whole text, and where each line starts in it."""
+        if is_prose not in self._forms:
+            lines = [squeezed(line, is_prose) for line in self.lines]
+            self._forms[is_prose] = "".join(lines), [0, *accumulate(map(len, lines))]
+        return self._forms[is_prose]
 
     def follow(self, span: Span, later: "Content") -> Span | None:
         """Where these lines are in a later version; `None` when the first or the last of them was edited."""

@@ -13,9 +13,11 @@ class Anchor(NamedTuple):
     is_name: bool
     binding: bool
     """It plainly belongs to the citation. Otherwise it only shares a sentence, and may be about something else."""
+    is_prose: bool = False
+    """It stood in quotation marks, so only its words count, not the comment marks and markup between them."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Written:
     text: str
     span: Span
@@ -27,6 +29,8 @@ class Written:
     end_spans: tuple[Span, ...] = ()
     text_line: int = 1
     anchors: tuple[Anchor, ...] = ()
+    leader: "Written | None" = None
+    """The first of several citations in a row. They share their anchors, each of which may be in any one of them."""
     rev: str | None = None
     """The commit that it is pinned to, or the `rev` of a saved report's evidence."""
     project: str | None = None

@@ -98,9 +98,11 @@ def share_in(concepts: Sequence[Concept], text: str, *, is_lenient: bool = False
 
 
 def written_share(concepts: Sequence[Concept], text: str) -> float:
-    """How much of the question a text has letter for letter. Stems alone confuse HEAD with header, router with route."""
+    """How much of the question a text has letter for letter. Stems alone confuse HEAD with header."""
     lower = text.lower()
-    held = (each.weight for each in concepts if (each.word in text if each.word.isupper() else _bare(each.word) in lower))
+    held = (
+        each.weight for each in concepts if (each.word in text if each.word.isupper() else _bare(each.word) in lower)
+    )
     return sum(held) / (sum(each.weight for each in concepts) or 1)
 
 
