@@ -65,7 +65,7 @@ class _Page:
         )
         for problem in layout.problems(report):
             if problem.conclusion:
-                yield f"<h1>{_prose(problem.conclusion.text)}</h1>"
+                yield f"<h1>{_says(problem.conclusion)}</h1>"
             yield from map(self._section, problem.sections)
         if suspects := layout.other_suspects(report):
             yield "<h2>Other suspects</h2>"

@@ -100,10 +100,12 @@ def call_tree(findings: Sequence[Finding]) -> Iterator[tuple[int, str, Finding |
 def other_suspects(report: Report) -> list[Suspect]:
     """Those whose definition the claims have not already shown."""
     shown = [finding.evidence[0] for finding in report.claims if finding.kind not in ("flow", "commit")]
+    said = {finding.text for finding in report.claims}
     return [
         suspect
         for suspect in report.suspects
-        if not any(
+        if suspect.reason not in said
+        and not any(
             item.path == suspect.path
             and (item.symbol == suspect.symbol if item.symbol else item.start_line == suspect.line)
             for item in shown
