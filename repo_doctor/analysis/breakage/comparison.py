@@ -1,11 +1,10 @@
 """A change, with names resolvable on both of its sides."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.breakage.side import Side, words
 from repo_doctor.analysis.review.new_code import is_authored
 from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.roles import role_of
@@ -131,11 +130,11 @@ class Comparison:
     @cached_property
     def removals(self) -> dict[str, dict[str, list[int]]]:
         """For each word, the removed lines that hold it, by file."""
-        return _words(self.before, {file.old_path: file.removed_lines for file in self.files if file.old_path})
+        return _lines_by_word(self.before, {file.old_path: file.removed_lines for file in self.files if file.old_path})
 
     @cached_property
     def additions(self) -> dict[str, dict[str, list[int]]]:
-        return _words(self.after, {file.new_path: file.added_lines for file in self.files if file.new_path})
+        return _lines_by_word(self.after, {file.new_path: file.added_lines for file in self.files if file.new_path})
 
     def cite(self, place: Place, end_line: int = 0) -> Evidence:
         return self.change.after.cite(*place, min(end_line, place.line + _MOST_QUOTED_LINES - 1))
@@ -150,10 +149,10 @@ def _namesake(side: Side, path: str | None, found: Located) -> Located | None:
     return Located(path, nearest) if path and nearest else None
 
 
-def _words(side: Side, lines: dict[str, frozenset[int]]) -> dict[str, dict[str, list[int]]]:
+def _lines_by_word(side: Side, lines: dict[str, frozenset[int]]) -> dict[str, dict[str, list[int]]]:
     found: dict[str, dict[str, list[int]]] = {}
     for path, numbers in lines.items():
         for number in sorted(numbers):
-            for word in set(re.findall(r"#?[\w$]+", side.line(path, number))):
+            for word in words(side.line(path, number)):
                 found.setdefault(word, {}).setdefault(path, []).append(number)
     return found

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.side import Reference
+from repo_doctor.analysis.breakage.side import Reference, words
 from repo_doctor.analysis.breakage.vanished import Vanished
 from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.resolution import Meaning
@@ -69,9 +69,9 @@ class _Search:
         if not file.old_path:
             return [*checked, *self.comparison.written(path)]
         # Whatever a removed line names may have been bound there.
-        removed = {word for line in file.removed_lines for word in _words(self.before.line(file.old_path, line))}
+        removed = {word for line in file.removed_lines for word in words(self.before.line(file.old_path, line))}
         has_new_package = is_moved and self.after.names.linker(path).shares_names_in_package
-        everything = _words(self.after.table(path).text) if has_new_package else set()
+        everything = words(self.after.table(path).text) if has_new_package else set()
         plain = (use for use in self.after.uses(path, removed - _RECEIVERS - self.names) if "." not in use.chain.dotted)
         uses = (*self.after.uses(path, self.names | everything), *plain, *self.comparison.written(path))
         return [*checked, *dict.fromkeys(uses)]
@@ -93,11 +93,11 @@ class _Search:
         """The names worth parsing a file for. In Python, the outline nearly always tells."""
         table = self.after.table(path)
         if table.outline.language != "python":
-            return self.names & _words(table.text)
+            return self.names & words(table.text)
         found = {call.name for call in table.outline.calls if call.name in self.names and call.receiver.endswith(")")}
         imports = {each.line for each in table.outline.imports}
         present = (
-            self.names & _words(table.text)
+            self.names & words(table.text)
             if len(self.names) > 20
             else {name for name in self.names if name in table.text}
         )
@@ -185,7 +185,3 @@ class _Search:
             for source in sources
             for old in self.before.table(source).outline.imports
         )
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"#?[\w$]+", text))

@@ -21,8 +21,16 @@ if TYPE_CHECKING:
 Reference = Use | Import
 
 _REMEMBERED_TREES = 16
+_MOST_SEARCHED = 30
+_WORD = re.compile(r"[\w$]+")
+_PRIVATE_WORD = re.compile(r"#\w+")
 _WAIVED = re.compile(r"\bnoqa\b(?!: ?(?!.*F82)[A-Z])|(?:type|ty|pyright): ?ignore|pylint: ?disable|eslint-disable")
 _WAIVED_BELOW = re.compile(r"@ts-(?:expect-error|ignore)|eslint-disable-next-line.*(?:undef|import/)")
+
+
+def words(text: str) -> set[str]:
+    """A private name in JavaScript starts with `#`."""
+    return {*_WORD.findall(text), *_PRIVATE_WORD.findall(text)}
 
 
 class Side:
@@ -32,10 +40,22 @@ class Side:
         self.names = self.resolver.names
         self.finder = lru_cache(_REMEMBERED_TREES)(self._finder)
         self.named = lru_cache(_REMEMBERED_TREES)(lambda path, name: self.uses(path, [name]))
-        self.mentioning = lru_cache(None)(index.files_mentioning)
 
     def table(self, path: str) -> Table:
         return self.names.table(path)
+
+    def mentioning(self, *names: str) -> list[str]:
+        """A search slows down with each name that it is given, so for many it is quicker to read every file."""
+        if len(names) <= _MOST_SEARCHED:
+            return self.index.files_mentioning(*names)
+        wanted = set(names)
+        return [path for path in self.index.sources if not wanted.isdisjoint(self._words_in(path))]
+
+    def _words_in(self, path: str) -> set[str]:
+        try:
+            return words(self.index.snapshot.text(path))
+        except ToolError:
+            return set()
 
     def language(self, path: str) -> str:
         return self.index.language(path) or ""

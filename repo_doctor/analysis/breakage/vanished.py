@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.breakage.side import Side, words
 from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.table import CLASSES, Table
 from repo_doctor.languages.imports import folder_of
+from repo_doctor.languages.imports.python import is_package_file
 from repo_doctor.repo.change import FileChange
 
 _MOST_FORWARDED = 30
@@ -75,25 +76,27 @@ class Vanished:
 
     def files(self) -> set[str]:
         """The files, after the change, that may use any of it."""
-        words = self.names | self.module_words
-        found = set(self._after.mentioning(*sorted(words))) if words else set()
-        offering = {path: names for path, names in self.imported.items() if names and path.endswith(".py")}
-        wanted = {word: path for path in offering for word in self._after.names.linker(path).module_words(path)}
-        if wanted:
-            found.update(self._borrowers(wanted, set().union(*offering.values())))
-        return found
+        wanted = self.names | self.module_words
+        return {*(self._after.mentioning(*sorted(wanted)) if wanted else ()), *self._borrowers()}
 
-    def _borrowers(self, modules: dict[str, str], names: set[str]) -> Iterator[str]:
+    def _borrowers(self) -> Iterator[str]:
         """Most dropped imports are of common names, so the text is sifted before any outline is read."""
-        words = "|".join(map(re.escape, modules))
-        borrowing = re.compile(
-            rf"(?:{words})(?: import | as |\.(?:{'|'.join(map(re.escape, names))})\b|[\"'],)|from \.+ import "
-        )
-        for path in self._after.mentioning(*sorted(names)):
+        lost: dict[str, set[str]] = {}
+        for path, names in self.imported.items():
+            if names and path.endswith(".py"):
+                # `from . import name` does not spell the name of the package.
+                for word in (*self._after.names.linker(path).module_words(path), *["from"] * is_package_file(path)):
+                    lost.setdefault(word, set()).update(names)
+        for path in self._after.mentioning(*sorted(set().union(*lost.values()))) if lost else ():
             text = self._after.table(path).text
-            is_near = any(word in text or folder_of(module) in path for word, module in modules.items())
-            if is_near and borrowing.search(text):
+            if any(_borrows(text, word, names) for word, names in lost.items() if word in text):
                 yield path
+
+
+def _borrows(text: str, module: str, names: set[str]) -> bool:
+    head = r"from \.+" if module == "from" else re.escape(module)
+    taken = re.findall(rf"{head}(?: import (?:\([^)]*|[^\n]*)| as |(?:\.|, ?[\"'])\w+)", text)
+    return any(each.endswith((" as ", "*")) or not names.isdisjoint(words(each)) for each in taken)
 
 
 def _home(table: Table) -> tuple[str, str]:
