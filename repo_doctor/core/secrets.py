@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from repo_doctor.core.evidence import CUT
+
 REDACTED = "[redacted]"
+LONGEST_SECRET = 4000
 
 
 class Secret(NamedTuple):
@@ -113,6 +116,15 @@ def redact(text: str) -> str:
             pieces += [text[done:start], re.sub(r"\S(?:[^\n]*\S)?", REDACTED, text[max(start, done) : end])]
             done = end
     return "".join([*pieces, text[done:]])
+
+
+def clipped(text: str, most: int) -> str:
+    """The start of a long text. Secrets go first, since one that is cut in half is no longer recognised."""
+    if len(text) <= most:
+        return text
+    head = redact(text[: most + LONGEST_SECRET])
+    straddling = head.find(REDACTED, max(most - len(REDACTED) + 1, 0), most + len(REDACTED) - 1)
+    return head[: most if straddling < 0 else straddling + len(REDACTED)] + CUT
 
 
 _SECRET_FILE = (

@@ -1,16 +1,16 @@
 """Puts what other programs say into findings."""
 
-from repo_doctor.core.evidence import CUT, Evidence
-from repo_doctor.core.secrets import redact
+from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.secrets import clipped, redact
 from repo_doctor.repo.snapshot import Snapshot
 
 _LONGEST_MESSAGE = 200
 
 
 def quoted(message: str) -> str:
-    """On one line. Secrets go first, since one that is cut in half is no longer recognised."""
+    """On one line. Secrets go first, since some are known by their lines."""
     text = " ".join(redact(message).replace("“", '"').replace("”", '"').replace("`", "'").split())
-    return f"“{text[:_LONGEST_MESSAGE]}{CUT * (len(text) > _LONGEST_MESSAGE)}”"
+    return f"“{clipped(text, _LONGEST_MESSAGE)}”"
 
 
 def cite_near(snapshot: Snapshot, path: str, line: int) -> Evidence | None:

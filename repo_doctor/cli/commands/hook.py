@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from repo_doctor.cli.job import Job, RepoOption
+from repo_doctor.core.errors import InputError
 from repo_doctor.core.request import FailOn, Options, Request, ReviewTarget
 
 if TYPE_CHECKING:
@@ -31,11 +32,14 @@ Model = Annotated[str | None, typer.Option(metavar="NAME", help="Also ask this m
 @command.command()
 def install(repo: RepoOption = None, seconds: Seconds = _SECONDS, model: Model = None) -> None:
     """Add the review to git's pre-commit hook. A hook that is there keeps working."""
+    from repo_doctor.cli.commands import index
     from repo_doctor.cli.watcher import say
     from repo_doctor.repo.hook import install_hook
 
     arguments = [f"--seconds={seconds:g}"] * (seconds != _SECONDS) + [f"--model={model}"] * bool(model)
     say(f"Installed in {install_hook(_git(repo), arguments)}.")
+    with contextlib.suppress(InputError):  # An empty repository has nothing to index.
+        index.command(repo)
 
 
 @command.command()

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from repo_doctor.analysis.review.lint.remarks import Remark, new_remarks
 from repo_doctor.analysis.review.programs import find_program, plain_environment
@@ -29,6 +30,7 @@ _OPTIONS = (
 _FIRST_DEFAULTS = ("E4", "E7", "E9", *(f"F{digit}" for digit in range(4, 10)))
 _HOOKS = ".pre-commit-config.yaml"
 _PATHS_A_RUN = 200
+_MOST_EXTENDED = 10
 
 
 def ruff_remarks(change: Change, files: list[FileChange], root: Path) -> Iterator[Remark]:
@@ -58,13 +60,20 @@ def _config_for(snapshot: Snapshot, path: str) -> str | None:
     return None
 
 
+def _settings(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        document = tomllib.loads(text)
+        return document | dict(document.get("tool", {}).get("ruff", {}))
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise ToolError("ruff was not run: its settings cannot be read.") from error
+
+
 @cache
 def _chosen(settings_text: str) -> tuple[str, ...]:
     """The starts of the codes that the project asked for. Ruff's defaults grow with its version, so they are not."""
-    import tomllib
-
-    document = tomllib.loads(settings_text)
-    settings = document.get("tool", {}).get("ruff", document)
+    settings = _settings(settings_text)
     settings |= settings.get("lint", {})
     added = settings.get("extend-select", [])
     return ("",) if {"select", "extend"} & settings.keys() or "ALL" in added else (*_FIRST_DEFAULTS, *added)
@@ -104,12 +113,26 @@ def _ruff(rules: Snapshot, config: str, root: Path) -> Iterator[_Ruff]:
     if not program:
         raise ToolError(f"{config} sets up ruff, which is not installed.")
     location = root / config
+    _check_extended(rules.text(config), location, root)
     folder = location.parent if location.parent.is_dir() else root
     with contextlib.ExitStack() as stack:
         if not _is_on_disk(rules, config, root):
             location = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="repo-doctor-"))) / location.name
             location.write_text(rules.text(config), encoding="utf-8")
         yield _Ruff([program, *_OPTIONS, f"--config={location}"], root, folder)
+
+
+def _check_extended(settings_text: str, location: Path, root: Path) -> None:
+    """Ruff would read any file that `extend` names, and quote it in its complaint."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    for _ in range(_MOST_EXTENDED):
+        if not (extended := _settings(settings_text).get("extend")):
+            return
+        location = (location.parent / extended).resolve()
+        if {"~", "$"} & {*extended} or not location.is_relative_to(top) or not location.is_file():
+            raise ToolError(f"ruff was not run: its settings extend {extended}, which is no file of this repository.")
+        settings_text = location.read_text(encoding="utf-8", errors="replace")
+    raise ToolError("ruff was not run: its settings extend each other without end.")
 
 
 def _is_on_disk(snapshot: Snapshot, path: str, root: Path) -> bool:
