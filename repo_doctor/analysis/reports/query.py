@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from repo_doctor.analysis.reports.reading import Part, Report
-from repo_doctor.index.ranking.terms import parts, terms, whole
+from repo_doctor.index.ranking.terms import parts, stem, terms, whole
 
 NAME = re.compile(r"[^\W\d]\w*")
 _BACKTICKED = re.compile(r"`([^`\n]+)`")
@@ -57,7 +57,7 @@ def query_of(report: Report) -> Query:
                 for term in terms(word):
                     if term not in _SAYS_NOTHING or term in stressed:
                         weights.setdefault(term, number**-_FADING)
-                        written.setdefault(term, word)
+                        written.setdefault(term, _piece_for(term, word))
     for term in weights:
         for part, power in _REPEATS.items():
             weights[term] *= (1 + counts[part][term]) ** power
@@ -69,6 +69,13 @@ def query_of(report: Report) -> Query:
     title = {term: 1.0 for term in in_title if term in weights}
     prose = {term: weight for term, weight in weights.items() if term in in_title or term in counts["prose"]}
     return Query(weights, title, prose, written, names, as_code)
+
+
+def _piece_for(term: str, word: str) -> str:
+    """The part of `getUserName` that gave a term, or all of it."""
+    piece = next((piece for piece in parts(word) if stem(piece) == term), "")
+    start = word.lower().find(piece)
+    return word[start : start + len(piece)] if piece and word.isascii() else word
 
 
 def _written_as_code(report: Report) -> dict[str, Part]:

@@ -10,6 +10,14 @@ from repo_doctor.core.text import counted
 from repo_doctor.index.ranking.search import TermIndex
 
 _EXACT = ("named with its class", "named with its module", "line named", "frame", "message", "source quoted")
+_KINDS = (
+    ("named with its class", "named with its module", "named", "class named"),
+    ("frame", "line named", "source quoted"),
+    ("message", "option"),
+    ("changed",),
+)
+"""Signals whose clues say much the same, the one to prefer first."""
+_PASSED_ON = ("called by a suspect", "uses a suspect")
 _WORTH_SAYING = 0.15
 _MOST_WORDS = 3
 _LEADING = 10
@@ -21,7 +29,7 @@ def is_supported(ranking: Ranking, units: Sequence[int]) -> bool:
     leading = units[:_LEADING]
     if any(tally.of_files["path named"].values()) or any(is_exact(ranking, unit) for unit in leading):
         return True
-    if any("named" in tally.clues.get(unit, ()) for unit in leading):
+    if any(_is_named(ranking, unit) for unit in leading):
         return True
     written = tally.query.written
     said = {written[term] for term in words.worth}
@@ -41,36 +49,47 @@ def reason(ranking: Ranking, unit: int) -> Claim:
     path, snapshot = tally.corpus.path(unit), tally.index.snapshot
     clues = _best_clues(ranking, unit)
     clauses = [clue.clause for clue in clues]
-    shared = list(dict.fromkeys(tally.query.written[term] for term in ranking.words.shared(unit)))
-    unsaid = [f"“{word}”" for word in shared if not any(word in clause for clause in clauses)]
-    definition = tally.units[unit]
-    if clauses and definition:
-        unsaid = [word for word in unsaid if word != f"“{definition.name}”"]
-    if unsaid and len(clauses) < 2 and not any(clause.endswith("”") for clause in clauses):
-        clauses.append(f"it matches {_listed(unsaid[:_MOST_WORDS])}")
+    if len(clauses) < 2 and not any(clause.endswith("”") for clause in clauses):
+        definition = tally.units[unit]
+        said = definition.symbol if definition and clues and _is_named(ranking, unit) else ""
+        if words := _shared_words(ranking, unit, said):
+            matches = f"it matches {_listed([f'“{word}”' for word in words])}"
+            clauses.insert(0 if clauses and clauses[0].endswith("suspect") else len(clauses), matches)
     lines = [
         clue.line for clue in clues if clue.line and "".join(snapshot.lines(path)[clue.line - 1 : clue.line]).strip()
     ]
     lines = lines or [tally.index.service(TermIndex).telling_line(unit, ranking.words.worth)]
     places = [*((path, line) for line in lines), *(clue.elsewhere for clue in clues if clue.elsewhere)]
-    text = ", and ".join(clauses) or "it lies next to stronger suspects"
+    text = ", and ".join(clauses)
     return Claim(
         "suspect", f"{text[0].upper()}{text[1:]}.", tuple(snapshot.cite(*place) for place in dict.fromkeys(places))
     )
 
 
+def _is_named(ranking: Ranking, unit: int) -> bool:
+    return "named" in ranking.tally.clues.get(unit, ())
+
+
+def _shared_words(ranking: Ranking, unit: int, said: str) -> list[str]:
+    """The most telling of the report's words in a unit, without those that are part of another."""
+    words = [ranking.tally.query.written[term] for term in ranking.words.shared(unit)]
+    longer = [word.lower() for word in (*words, said)]
+    fresh = (word for word in words if word.lower() not in said.lower().split("."))
+    return [word for word in fresh if not any(word.lower() in other != word.lower() for other in longer)][:_MOST_WORDS]
+
+
 def _best_clues(ranking: Ranking, unit: int) -> list[Clue]:
-    """At most two, and only one of those that say what the report names."""
+    """At most two, of different kinds. What other suspects pass on is said only when there is nothing else."""
     clues = ranking.tally.clues.get(unit, {})
 
     def worth(signal: str) -> float:
         weight = ALL_WEIGHTS[signal]
         return (weight.definition + weight.file) * ranking.tally.of_units[signal][unit]
 
-    ranked = sorted(clues, key=lambda signal: (signal == "class named", -worth(signal)))
-    chosen = [signal for signal in ranked if worth(signal) >= _WORTH_SAYING] or ranked[:1]
-    naming = [signal for signal in chosen if "named" in signal and signal != "line named"]
-    return [clues[signal] for signal in chosen if signal not in naming[1:]][:2]
+    found = [signal for kind in _KINDS for signal in [next(filter(clues.__contains__, kind), "")] if signal]
+    chosen = sorted((signal for signal in found if worth(signal) >= _WORTH_SAYING), key=lambda signal: -worth(signal))
+    passed_on = [signal for signal in _PASSED_ON if signal in clues]
+    return [clues[signal] for signal in chosen[:2] or passed_on[:1] or found[:1]]
 
 
 def standing(ranking: Ranking, file: int) -> Iterator[Claim]:

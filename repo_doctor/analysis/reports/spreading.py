@@ -76,7 +76,7 @@ class Spreading:
                 clue = None
                 if caller and target and target.name == name != caller.name and len(callees) == 1:
                     clue = Clue(
-                        f"it is called by the suspect `{caller.symbol}`", None, (self._corpus.path(leader), line)
+                        f"it is called by `{caller.symbol}`, another suspect", None, (self._corpus.path(leader), line)
                     )
                 self._add(signal, callee, share / len(callees) / len(lines) ** 0.3, clue)
 
