@@ -110,6 +110,7 @@ def test_a_message_leads_to_the_code_that_formats_it(make_repo, path):
     [
         "nothing works any more since yesterday, please help",
         "The bluetooth driver drops audio packets for one user after suspend",
+        "the item total button is totally broken, it was fine yesterday, fix it asap",
         "???",
     ],
 )

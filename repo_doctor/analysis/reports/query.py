@@ -14,9 +14,9 @@ _COMPLAINTS = """
 actually again already always anyone anything anymore appreciated asap bad believe broke broken bug cannot couldn
 crash didn doesn don dumped even everything fault fine fix guess happen hello help hey hi however idea incorrect
 instead isn issue know like maybe morning nothing now obviously ok perhaps pls probably problem properly quite rather
-really reproduce seem segmentation shouldn somehow someone something sometimes sorry still strange suddenly sure thank
-thing think today totally unexpected unfortunately urgent use used using want wasn weird won wonder work wouldn wrong
-yesterday
+really reproduce seem segmentation shouldn since somehow someone something sometimes sorry still strange suddenly sure
+thank thing think today totally unexpected unfortunately urgent use used using want wasn weird won wonder work wouldn
+wrong yesterday
 """
 _SAYS_NOTHING = frozenset(terms(_COMPLAINTS))
 _REPEATS: dict[Part, float] = {"prose": 0.45, "code": 0.1, "trace": 0.35}
@@ -38,6 +38,8 @@ class Query:
     """The report's own word for each term."""
     names: Counter[str]
     """Every word outside traces that could be a name, as written."""
+    complaints: int
+    """How many different words only say that something is wrong."""
     as_code: dict[str, Part]
     """The words that are written as code, each with the first of title, prose and sample that does so."""
 
@@ -68,7 +70,8 @@ def query_of(report: Report) -> Query:
     names = Counter(NAME.findall(report.text("title", "prose", "code")))
     title = {term: 1.0 for term in in_title if term in weights}
     prose = {term: weight for term, weight in weights.items() if term in in_title or term in counts["prose"]}
-    return Query(weights, title, prose, written, names, as_code)
+    complaints = len(_SAYS_NOTHING.intersection(terms(report.text())))
+    return Query(weights, title, prose, written, names, complaints, as_code)
 
 
 def _piece_for(term: str, word: str) -> str:

@@ -69,7 +69,7 @@ def read_report(text: str) -> Report:
         if line.startswith(("```", "~~~")) and line.count("```") < 2:
             fenced = not fenced
         elif _WORD.search(line):
-            if not lines and not fenced and len(line) <= _LONGEST_TITLE and not _TRACE.match(line):
+            if not lines and not fenced and len(line) <= _LONGEST_TITLE and not (_TRACE.match(line) or line[0] == "$"):
                 lines += [] if _is_template(line) else [("title", _TITLE_TAG.sub("", line))]
             elif part := _part_of(
                 line, fenced=fenced, indented=written[0] in " \t", after=lines[-1][0] if lines else None

@@ -19,6 +19,8 @@ _KINDS = (
 """Signals whose clues say much the same, the one to prefer first."""
 _PASSED_ON = ("called by a suspect", "uses a suspect")
 _WORTH_SAYING = 0.15
+_CLEARLY_NAMED = 0.25
+_MANY_WORDS = 4
 _MOST_WORDS = 3
 _LEADING = 10
 
@@ -29,13 +31,15 @@ def is_supported(ranking: Ranking, units: Sequence[int]) -> bool:
     leading = units[:_LEADING]
     if any(tally.of_files["path named"].values()) or any(is_exact(ranking, unit) for unit in leading):
         return True
-    if any(_is_named(ranking, unit) for unit in leading):
+    if any(tally.of_units["named"].get(unit, 0) >= _CLEARLY_NAMED for unit in leading):
         return True
-    written = tally.query.written
-    said = {written[term] for term in words.worth}
-    known = {written[term] for term in words.worth if words.counts[term]}
-    shared = max((len({written[term] for term in words.shared(unit)}) for unit in leading), default=0)
-    return shared >= 4 or (shared >= max(min(2, len(said) - 1), 1) and 3 * len(known) >= len(said))
+    said = len(words.worth)
+    known = sum(bool(units) for units in words.counts.values())
+    shared = max((len(words.shared(unit)) for unit in leading), default=0)
+    if shared >= _MANY_WORDS or shared == said > 0:
+        return True
+    is_vague = tally.query.complaints >= said
+    return not is_vague and shared >= max(min(2, said - 1), 1) and 3 * known >= said
 
 
 def is_exact(ranking: Ranking, unit: int) -> bool:
