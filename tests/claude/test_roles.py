@@ -217,6 +217,14 @@ def test_a_tools_statement_kept_by_id_is_checked(api, doctor, shop):
     assert ("Raise the bar" in last["text"], last["basis"]) == (True, "checked")
 
 
+def test_the_model_may_pick_from_a_longer_shortlist_than_the_user_asked_for(api, doctor):
+    words = "the customer of an order is not found, and the invoice total fails"
+    second = doctor("locate", words, "--offline").json["suspects"][1]
+    api.script(analyzer={"suspects": [{"id": "p2"}]})
+    assert doctor("locate", words, "--top", "1").json["suspects"] == [second]
+    assert f"p2 ({second['symbol']}) {second['path']}" in api.prompts("analyzer")[0]
+
+
 def test_the_best_local_suspect_stays_in_the_first_three(api, doctor):
     best = doctor("locate", TRACE, "--offline").json["suspects"][0]
     others = [("load", "importer", 6), ("is_free_shipping", "billing", 10), ("invoice_total", "billing", 7)]

@@ -72,8 +72,8 @@ def _ranked(ranking: Iterable[Ranked], first: Analysis, dossier: Dossier) -> Ite
     local = {claim.text for claim in (*first.claims, *first.suspects)}
     new = 0
     for each in ranking:
-        if (known := dossier.claims.get(each.id)) and known in first.suspects:
-            yield known
+        if each.id.startswith("p") and each.id in dossier.claims:
+            yield dossier.claims[each.id]
         elif (text := _text(each.text)) and text not in local and (new := new + 1) <= _MOST_NEW_SUSPECTS:
             yield Claim("suspect", text, _evidence(each.cites, dossier.listing))
 

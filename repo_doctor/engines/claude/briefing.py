@@ -8,7 +8,9 @@ from repo_doctor.engines.local.leads import Lead, results_of
 from repo_doctor.tools.diff import Changes, Diff
 from repo_doctor.tools.outline import Outline, Place
 from repo_doctor.tools.read import Lines, Read
+from repo_doctor.tools.suspects import Suspects
 
+SHORTLIST = 15
 _BEST_FEW = 3
 _NEIGHBOURS = 12
 _CODE_LINES = 40
@@ -23,7 +25,10 @@ def briefing(case: Case, first: Analysis) -> Iterator[Lead]:
         yield Lead("Read the change, for the model", Diff())
         for diff in results_of(Diff, case)[:1]:
             yield from _of_change(diff.data, case.request.limits.steps_per_plan - 1)
-    elif places := _best_places(case, first):
+        return
+    if results_of(Suspects, case) and case.request.options.top < SHORTLIST:
+        yield Lead("Lengthen the shortlist, for the model", Suspects(limit=SHORTLIST))
+    if places := _best_places(case, first):
         yield Lead(
             "Read the best few places, for the model", Outline(places=places, limit=_NEIGHBOURS, code=_CODE_LINES)
         )

@@ -1,6 +1,6 @@
 """The case in words, for the model. Pages are only ever added, so that each prompt starts with the one before."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from repo_doctor.core.case import Analysis, Case, Outcome, Result, Round
@@ -8,10 +8,12 @@ from repo_doctor.core.claims import Claim
 from repo_doctor.core.plan import Step
 from repo_doctor.core.report import Rejection
 from repo_doctor.core.untrusted import shortened
+from repo_doctor.engines.claude.briefing import SHORTLIST
 from repo_doctor.engines.claude.listing import Listing, is_worth_reviewing, may_be_sent
 from repo_doctor.engines.local.leads import results_of
 from repo_doctor.tools.diff import Changes, Diff
 from repo_doctor.tools.read import Read
+from repo_doctor.tools.suspects import Suspects
 
 # In characters, about three to a token.
 REQUEST_ROOM = 5000
@@ -32,7 +34,7 @@ class Dossier:
         """By the id under which each was shown."""
         self.request = _request(case)
         self._local_openings = {claim.text[:_OPENING] for claim in (*first.claims, *first.suspects)}
-        self._opening = [self.request, self._first_answer(first, case.rounds[:local_rounds])]
+        self._opening = [self.request, self._first_answer(first, case, local_rounds)]
         self.parts = [self._part(diff, results_of(Read, case)) for diff in diffs]
         """A review's change, in pieces that are each analysed alone."""
         self._later: list[str] = []
@@ -57,8 +59,10 @@ class Dossier:
     def alone(self, claim: Claim) -> str:
         return _joined("# Claim", claim.text, "# Its lines", *self.listing.alone(claim.evidence))
 
-    def _first_answer(self, first: Analysis, rounds: Sequence[Round]) -> str:
-        claims, suspects = first.claims[:_MOST_CLAIMS], first.suspects[:_MOST_CLAIMS]
+    def _first_answer(self, first: Analysis, case: Case, local_rounds: int) -> str:
+        rounds, claims = case.rounds[:local_rounds], first.claims[:_MOST_CLAIMS]
+        ranked = {found.reason: found.symbol for result in results_of(Suspects, case) for found in result.data.suspects}
+        suspects = list(dict.fromkeys((*first.suspects, *ranked)))[:SHORTLIST]
         evidence = [lines for claim in (*claims, *suspects) for lines in claim.evidence]
         return _joined(
             "# Steps done",
@@ -66,7 +70,7 @@ class Dossier:
             "# First answer",
             *(list(self._named("c", claims)) or ["It found nothing."]),
             "# Shortlist" if suspects else "",
-            *self._named("p", suspects),
+            *self._named("p", suspects, ranked),
             self.listing.show(evidence, _FIRST_ANSWER_ROOM),
         )
 
@@ -80,17 +84,24 @@ class Dossier:
         return _joined("# The change, with its callers and tests", *self._named("f", facts), listed)
 
     def _round(self, turn: Round) -> str:
-        room = _ROUND_ROOM // max(sum(outcome.verdict == "ok" for outcome in turn.outcomes), 1)
         return _joined(
             "# A plan that was refused" if turn.blocked else "# Steps done" if turn.outcomes else "# Claims rejected",
             *(step_line(step, "not run") for step in turn.plan.steps[:_MOST_FACTS] if turn.blocked),
-            *(self._outcome(outcome, room) for outcome in turn.outcomes),
+            *self._outcomes(turn.outcomes),
             *(
                 f"Objection to {found.step_id or 'the plan'} ({found.kind}): {found.reason}"
                 for found in turn.objections[:_MOST_FACTS]
             ),
             *(f"Rejected, because {found.reason}: {found.text}" for found in turn.rejected if self.is_models(found)),
         )
+
+    def _outcomes(self, outcomes: Sequence[Outcome]) -> Iterator[str]:
+        """Each gets an equal share of the room that those before it left."""
+        room = _ROUND_ROOM
+        for position, outcome in enumerate(outcomes):
+            text = self._outcome(outcome, room // (len(outcomes) - position))
+            room -= len(text)
+            yield text
 
     def _outcome(self, outcome: Outcome, room: int) -> str:
         result = outcome.result
@@ -110,13 +121,16 @@ class Dossier:
             self.listing.show(evidence, room),
         )
 
-    def _named(self, prefix: str, claims: Iterable[Claim]) -> Iterator[str]:
+    def _named(
+        self, prefix: str, claims: Iterable[Claim], symbols: Mapping[Claim, str | None] | None = None
+    ) -> Iterator[str]:
         for claim in claims:
             if claim.evidence and may_be_sent(claim.evidence) and (prefix != "f" or claim not in self.claims.values()):
                 name = f"{prefix}{sum(name[0] == prefix for name in self.claims) + 1}"
                 self.claims[name] = claim
-                kind = "" if prefix == "p" else f" ({claim.kind})"
-                yield f"{name}{kind} {claim.evidence[0].place}: {shortened(claim.text, _NOTE_ROOM)}"
+                label = claim.kind if symbols is None else symbols.get(claim)
+                heading = f"{name} ({label})" if label else name
+                yield f"{heading} {claim.evidence[0].place}: {shortened(claim.text, _NOTE_ROOM)}"
 
 
 def step_line(step: Step, remark: str) -> str:
