@@ -7,7 +7,6 @@ from repo_doctor.agent.conclusion import conclude, planned
 from repo_doctor.agent.loop import investigate
 from repo_doctor.agent.records.recorder import Recorder
 from repo_doctor.core.case import Case
-from repo_doctor.core.errors import InputError
 from repo_doctor.core.events import Observer
 from repo_doctor.core.report import Report
 from repo_doctor.core.request import Request
@@ -66,6 +65,4 @@ def _open_workspace(request: Request, repository: Repository, observer: Observer
         from repo_doctor.repo.targets import open_change
 
         return Workspace(request, repository, observer, open_change(repository, request.target))
-    if not repository.current.files:
-        raise InputError(f"There are no files in {repository.root}.")
     return Workspace(request, repository, observer)
