@@ -191,7 +191,7 @@ def test_what_a_question_asks_about_comes_straight_after_the_purpose(shop):
 def test_an_overview_has_entry_points_definitions_and_dependencies(shop):
     told = "\n".join(texts(shop, "."))
     assert '`shop = "shop.cli:main"`' in told
-    assert "`Cart` is a class" in told
+    assert "`Cart`: “What a customer is about to buy.”" in told
     assert "`orders.py` depends on `gateways.py` and `cart.py`." in told
     assert "It is used by `__init__.py` and `orders.py`." in texts(shop, "shop/cart.py")
 

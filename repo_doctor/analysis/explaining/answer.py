@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from repo_doctor.analysis.explaining import prose
-from repo_doctor.analysis.explaining.actions import Guard
 from repo_doctor.analysis.explaining.body import Body
 from repo_doctor.analysis.explaining.bridges import best_sentence
 from repo_doctor.analysis.explaining.call_graph import CallGraph, hop_claim
@@ -20,7 +19,7 @@ _MOST_NAMED = 3
 _CLOSE = 0.55
 _WHOLE = 0.6
 _HOPS_IN = 3
-_ENOUGH_SAID = 240
+_ENOUGH_SAID = 170
 
 
 def answer(index: Index, ranked: Sequence[Candidate], concepts: Sequence[Concept]) -> Iterator[Claim]:
@@ -28,11 +27,13 @@ def answer(index: Index, ranked: Sequence[Candidate], concepts: Sequence[Concept
     best, *others = _distinct([each for each in ranked if each.score >= _CLOSE * ranked[0].score])
     twins = [other for other in others if _is_twin(other.located, best.located)]
     others = [other for other in others if other not in twins]
-    fit = "fits the question best" if best.held >= _WHOLE else "comes closest, though it fits only part of the question"
-    yield writer.claim("answer", _account(writer, f"{_name(writer, best)} {fit}", best, concepts, 2))
+    symbol = best.unit.definition.symbol if best.unit.definition else ""
+    is_whole = best.held + share_in(concepts, symbol) / 2 >= _WHOLE
+    fit = "fits the question best" if is_whole else "comes closest, though it fits only part of the question"
+    yield writer.claim("answer", _account(writer, f"{_name(writer, best)} {fit}", best, concepts))
     for other in others[: _MOST_TOLD - 1]:
         opening = f"{_name(writer, other)} {_relation(writer, graph, other.located, best.located)}"
-        yield writer.claim("related", _account(writer, opening, other, concepts, 1))
+        yield writer.claim("related", _account(writer, opening, other, concepts))
     if told := best_sentence(index, concepts):
         yield writer.claim("docs", f"The docs say: {writer.quote(*told)}")
     if rest := [*twins, *others[_MOST_TOLD - 1 :]][:_MOST_NAMED]:
@@ -81,7 +82,7 @@ def _relation(writer: Writer, graph: CallGraph, other: Located | None, best: Loc
     return "also bears on it"
 
 
-def _account(writer: Writer, text: str, candidate: Candidate, concepts: Sequence[Concept], most_actions: int) -> str:
+def _account(writer: Writer, text: str, candidate: Candidate, concepts: Sequence[Concept]) -> str:
     """Goes on from `text` with what the candidate is for, and then what it does that the question asks about."""
     index, found = writer.index, candidate.located
     told = found and (
@@ -89,29 +90,23 @@ def _account(writer: Writer, text: str, candidate: Candidate, concepts: Sequence
     )
     if told:
         text += f": {writer.quote(*told)}"
-    deeds = _deeds(writer, candidate, concepts, most_actions, is_documented=bool(told))
-    while len(text) < _ENOUGH_SAID and (sentence := next(deeds, "")):
-        text += f"{'' if text.endswith(('.”', '…”')) else '.'} {sentence[0].upper()}{sentence[1:]}"
+    if len(text) < _ENOUGH_SAID and (deed := _deed(writer, candidate, concepts, is_documented=bool(told))):
+        text += f"{'' if text.endswith(('.”', '…”')) else '.'} {deed[0].upper()}{deed[1:]}"
     return text
 
 
-def _deeds(
-    writer: Writer, candidate: Candidate, concepts: Sequence[Concept], most: int, *, is_documented: bool
-) -> Iterator[str]:
+def _deed(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], *, is_documented: bool) -> str:
+    """The one thing in it that tells the most; "" when nothing does."""
     found, path, line = candidate.located, candidate.unit.path, candidate.line
     text = writer.index.snapshot.lines(path)[line - 1].strip()
     if found and found.definition.kind in CALLABLES and not candidate.sets_value:
-        body = Body(writer.index, found)
+        body, symbol = Body(writer.index, found), found.definition.symbol
         # Every line of a function is about its own name, so the question's other words tell more.
-        rest = [
-            each._replace(weight=each.weight * (1 - 0.6 * share_in([each], found.definition.symbol)))
-            for each in concepts
-        ]
-        entered: list[Guard] = []
-        for action in body.bearing_on(rest, most) or body.main_actions(0 if is_documented else 1):
-            yield body.told(action, writer, known=entered, with_callee=not is_documented)
-            entered += [guard for guard in action.guards if guard.kind in ("each", "while", "inside")]
-    elif found and line == found.definition.line and (value := value_of(writer, found)):
-        yield f"it is {value.removeprefix(', ')}"
-    elif text and (candidate.sets_value or not found or (line > found.definition.line and not prose.is_comment(text))):
-        yield f"it has {writer.code(text.removesuffix(','), path, line)}"
+        rest = [each._replace(weight=each.weight * (1 - 0.6 * share_in([each], symbol))) for each in concepts]
+        actions = body.bearing_on(rest, 1) or body.main_actions(0 if is_documented else 1)
+        return body.told(actions[0], writer, with_quote=not is_documented) if actions else ""
+    if found and line == found.definition.line and (value := value_of(writer, found)):
+        return f"it is {value.removeprefix(', ')}"
+    if text and (candidate.sets_value or not found or (line > found.definition.line and not prose.is_comment(text))):
+        return f"it has {writer.code(text.removesuffix(','), path, line)}"
+    return ""

@@ -8,13 +8,14 @@ from repo_doctor.analysis.explaining.actions import Action, Bodies, Guard
 from repo_doctor.analysis.explaining.concepts import Concept, share_in
 from repo_doctor.analysis.explaining.phrases import conditions, phrase, remark
 from repo_doctor.analysis.explaining.salience import Salience, returns_new_error
-from repo_doctor.analysis.explaining.writer import Writer, listed
+from repo_doctor.analysis.explaining.writer import Writer, listed, shortened
 from repo_doctor.core.claims import Claim, Fact
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.ranking.terms import terms
 
 _MOST_ERRORS = 3
+_LONGEST_STEP = 200
 _LONG_BODY = 25
 """A function with more actions than this gets one more step told."""
 
@@ -42,13 +43,18 @@ class Body:
             opening = "then" if is_next else "first" if len(chosen) > 1 and action is self._actions[0] else ""
             yield self._writer.claim("step", f"{opening}{' ' if words[:3] == 'it ' else ', '}{words}".lstrip(", "))
 
-    def told(self, action: Action, writer: Writer, *, known: Collection[Guard] = (), with_callee: bool = True) -> str:
+    def told(self, action: Action, writer: Writer, *, known: Collection[Guard] = (), with_quote: bool = True) -> str:
         """An action, with its comment or else what its callee says of itself, unless that only repeats the code."""
         words = phrase(writer, action._replace(guards=tuple(guard for guard in action.guards if guard not in known)))
-        callee = self._salience.callee(action) if with_callee else None
+        if not with_quote:
+            return words
+        callee = self._salience.callee(action)
         said = (remark(self._index, action), callee and prose.summary(prose.documentation(self._index, callee)))
         told = next((each for each in said if each and len(terms(each.text).keys() - terms(words).keys()) > 1), None)
-        return f"{words}: {writer.quote(*told)}" if told else words
+        if not told:
+            return words
+        room = max(_LONGEST_STEP - len(words), _LONGEST_STEP // 3)
+        return f"{words}: {writer.quote(*told._replace(text=shortened(told.text, room)))}"
 
     def failures(self) -> Iterator[Claim]:
         """What it raises itself, or in a language without exceptions the errors that it makes."""

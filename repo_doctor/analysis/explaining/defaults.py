@@ -7,7 +7,8 @@ from repo_doctor.analysis.explaining import prose
 from repo_doctor.analysis.explaining.concepts import Concept, share_in
 
 _VALUE = re.compile(
-    r"""(?:(?<![=!<>+*-])=|[\w"']:|["'],|\|\||\?\?|\bor)\s*(?:[\w.]+\()?(?:\w+=)?(?P<value>-?\d|["']\w|[Tt]rue|[Ff]alse)"""
+    r"""(?:(?<![=!<>+*-])=|[\w"']:|["'],|\|\||\?\?|\bor)"""
+    r"""\s*(?:[\w.]+\()?(?:\w+=)?(?P<value>-?\d|["']\w|[Tt]rue|[Ff]alse)"""
 )
 _LEAST_SHARE = 0.9
 _DEFAULT = "default"

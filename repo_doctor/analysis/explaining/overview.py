@@ -114,8 +114,10 @@ def _extent(writer: Writer, found: Located) -> str:
 
 def _main(writer: Writer, main: Sequence[Located]) -> Iterator[Claim]:
     for found in main[:_MOST_TOLD]:
-        opening = f"{writer.name(found)} is {kind_of(writer.index, found)}"
-        text = opening + (purpose(writer, found) or value_of(writer, found) or _extent(writer, found))
+        text = writer.name(found) + (
+            purpose(writer, found)
+            or f" is {kind_of(writer.index, found)}{value_of(writer, found) or _extent(writer, found)}"
+        )
         yield writer.claim("definition", text, Fact("defines", found.definition.name))
     if rest := main[_MOST_TOLD:]:
         names = listed(map(writer.name, rest[:_MOST_NAMED]), len(rest) - _MOST_NAMED)

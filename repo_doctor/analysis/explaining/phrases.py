@@ -20,6 +20,8 @@ def phrase(writer: Writer, action: Action) -> str:
 
 def conditions(writer: Writer, action: Action, most: int = _MOST_GUARDS) -> list[str]:
     named = [guard for guard in action.guards if guard.kind != "inside" or guard.term.name]
+    handlers = [guard for guard in named if guard.kind == "error"]
+    named = [guard for guard in named if guard not in handlers[:-1]]
     told: list[str] = []
     for guard in named[-most:]:
         words = _condition(writer, guard)

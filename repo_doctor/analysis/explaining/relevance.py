@@ -24,7 +24,7 @@ _WINDOW = 4
 _ENOUGH = 0.45
 """The least share of a question that one of its best matches must hold."""
 _ENOUGH_WITHOUT_A_NAME = 0.75
-"""The same, when its subject, or every word of it, is in no name or path: a remark in passing is no feature."""
+"""The same, when its subject, or every word of it, is in no name or path, or half its words are nowhere."""
 _CONVINCING = 0.8
 """When a best match holds this much, the tests are not consulted."""
 _RARE_NAME = 3
@@ -61,6 +61,7 @@ class Relevance:
         self.words = WordScores(index, concepts)
         self._concepts = self.words.concepts
         self._corpus = self.words.corpus
+        self._telling = sum(not concept.is_plain for concept in concepts)
         self._setting = setting_asked_for(concepts)
         self._is_about_tests = any("test" in concept.forms or "mock" in concept.forms for concept in concepts)
 
@@ -87,7 +88,8 @@ class Relevance:
         ranked = sorted(self._with_neighbours(list(judged.values())), key=lambda candidate: -candidate.score)
         unnamed = [concept for concept in self._concepts if not self.words.is_in_a_name(concept)]
         is_foreign = len(unnamed) == len(self._concepts) or any(concept.is_subject for concept in unnamed)
-        enough = _ENOUGH_WITHOUT_A_NAME if is_foreign else _ENOUGH
+        is_half_lacking = 2 * sum(not concept.is_plain for concept in self.words.lacking) >= max(self._telling, 1)
+        enough = _ENOUGH_WITHOUT_A_NAME if is_foreign or (is_half_lacking and not bridges) else _ENOUGH
         return ranked if any(candidate.held >= enough for candidate in ranked[:3]) else []
 
     def _judged(self, number: int, score: float) -> Candidate:

@@ -37,6 +37,8 @@ class Salience:
             for action in left:
                 if self.callee(action) and self.callee(action) == self.callee(best):
                     left[action] *= 0.2
+                if action.term.kind == best.term.kind == "assign" and action.term.first.text == best.term.first.text:
+                    left[action] *= 0.6
                 if abs(places[action] - places[best]) <= len(places) / (2 * most):
                     left[action] *= 0.6
         return sorted(chosen, key=places.__getitem__)
