@@ -155,6 +155,44 @@ CASES = {
         {"lib/a/logger.rb": "A = 1\n", "b.rb": "require 'logger'\n"}, {"lib/a/logger.rb": None}
     ),
     "rust: an import inside a new file's function": case(RUST, {"src/new.rs": "fn f() { use other::thing; }\n"}),
+    "c: header deleted": case(
+        {"tax.h": "int due(int a);\n", "main.c": '#include "tax.h"\n'},
+        {"tax.h": None},
+        "error broken-reference -tax.h:1 main.c:1",
+    ),
+    "rust: trait method renamed": case(
+        {"src/lib.rs": "trait T {\n  fn open(&self);\n}\nstruct S;\nimpl T for S {\n  fn open(&self) {}\n}\n"},
+        {"src/lib.rs": ("open", "start")},
+        "warning stale-override src/lib.rs:2 src/lib.rs:6",
+    ),
+    "kotlin: override left": case(
+        {"a.kt": "open class A {\n  open fun load() {}\n}\n", "b.kt": "class B : A() {\n  override fun load() {}\n}\n"},
+        {"a.kt": ("fun load", "fun start")},
+        "warning stale-override a.kt:2 b.kt:2",
+    ),
+    "ruby: override left": case(
+        RUBY | {"app.rb": "class Vat < Tax\n  def due(a)\n  end\nend\n"},
+        {"tax.rb": ("due", "owed")},
+        "warning stale-override tax.rb:2 app.rb:2",
+    ),
+    "c++: override left": case(
+        {
+            "a.hpp": "class A {\n  virtual void open();\n};\n",
+            "b.hpp": '#include "a.hpp"\nclass B : A {\n  void open();\n};\n',
+        },
+        {"a.hpp": ("open", "start")},
+        "warning stale-override a.hpp:2 b.hpp:3",
+    ),
+    "php: interface grew": case(
+        {"Port.php": "<?php\ninterface Port {\n}\n", "Tcp.php": "<?php\nclass Tcp implements Port {}\n"},
+        {"Port.php": ("{\n", "{\n  function close();\n")},
+        "error stale-override Port.php:3 Tcp.php:2",
+    ),
+    "c#: interface grew": case(
+        {"IPort.cs": "interface IPort {\n}\n", "Tcp.cs": "class Tcp : IPort {}\n"},
+        {"IPort.cs": ("{\n", "{\n  void Close();\n")},
+        "error stale-override IPort.cs:2 Tcp.cs:1",
+    ),
     "c": case(
         {"tax.h": "int due(int a);\n", "main.c": '#include "tax.h"\nint main(void) { return due(1); }\n'},
         {"tax.h": ("due", "owed")},

@@ -118,6 +118,17 @@ CASES = {
         {"a.js": ("prototype.find", "prototype.seek")},
         "warning broken-reference a.js:2 a.js:3",
     ),
+    "override keeps the old name": case(
+        {
+            "a.js": "export class A {\n  open() {}\n}\n",
+            "b.js": "import { A } from './a.js'\nclass B extends A {\n  open() {}\n}\n",
+        },
+        {"a.js": ("open", "start")},
+        "error stale-override a.js:2 b.js:3",
+    ),
+    "new member of nothing": case(
+        STORE, {"store.ts": ("return key", "return this.find(key)")}, "error undefined-name store.ts:3 store.ts:1"
+    ),
     "import dropped": case(
         using("import { tax } from './src/tax'\nexport const a = tax(1)\n"),
         {"app.ts": "export const a = tax(1)\n"},
