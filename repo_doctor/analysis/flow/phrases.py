@@ -1,6 +1,6 @@
 """Code as it goes into a sentence. All that is put in backticks is on the line that is cited."""
 
-from repo_doctor.analysis.flow.reading import definition_of, label
+from repo_doctor.analysis.flow.reading import called_name, definition_of, is_constructor, label
 from repo_doctor.languages.values import Term
 
 _LONGEST_CODE = 60
@@ -25,6 +25,8 @@ def named(name: str, otherwise: str = "this") -> str:
 def doer(term: Term) -> str:
     """The function that a term is in, or else its file."""
     function = definition_of(term)
+    if function and is_constructor(function):
+        return f"the constructor of {named(called_name(function))}"
     is_plain = function and function.name.rstrip("?!=").isidentifier()
     return named(function.name if function and is_plain else term.source.path.rpartition("/")[2], "this code")
 

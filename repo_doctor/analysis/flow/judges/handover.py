@@ -64,6 +64,8 @@ def _handled(trail: Trail) -> Iterator[Finding]:
     elif definition_of(term):
         value = code(term.first, "") if term.kind == "return" and term.first.line == term.line else ""
         text = f"the value comes from {doer(term)}" + (f", which returns {value}" if value else "")
+        if into and trail.link == "assigned" and into.kind in ("name", "member") and into.line == term.line:
+            text += f", which sets {code(into)}"
         is_result = trail.link == "returned" and len(trail.path) <= 2
         yield Finding(trail, PASSES if is_result else PASSES * 0.75, text, term)
 

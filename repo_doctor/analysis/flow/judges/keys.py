@@ -133,15 +133,16 @@ def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[F
         return
     sought = read.first if read.kind == "operation" else read.second
     function = definition_of(stored)
-    stored_as, sought_as = _normalisations(program, trail, stored), _normalisations(program, trail, sought)
+    written, asked = _spelt_out(program, trail, stored), _spelt_out(program, trail, sought)
+    stored_as, sought_as = _normalisations(written), _normalisations(asked)
     text = (
-        f"{doer(stored)} stores under {code(stored, 'one key')}, but {doer(sought)} looks up {code(sought, 'another')}"
+        f"{doer(stored)} stores under {code(written, 'one key')}, but {doer(sought)} looks up {code(asked, 'another')}"
     )
     others = [label(each) for each in parameters(function)] if function else []
     if stored_as != sought_as and sought.kind != "text":
         is_reader = stored_as > sought_as
-        yield Finding(trail, PLAIN if is_reader else CAN_MAKE, text, sought, (stored,))
-        yield Finding(trail, CAN_MAKE if is_reader else MAKES, text, stored, (sought,))
+        yield Finding(trail, PLAIN if is_reader else CAN_MAKE, text, asked, (sought, written))
+        yield Finding(trail, CAN_MAKE if is_reader else MAKES, text, written, (asked,))
     elif label(stored) and label(sought) and not related(label(stored), label(sought)):
         name = label(sought)
         fields = (
@@ -149,14 +150,19 @@ def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[F
         )
         is_at_hand = any(related(name, other) for other in others)
         strength = PLAIN if is_at_hand else CAN_MAKE if stored.kind == "member" and any(fields) else COMPUTES
-        yield Finding(trail, strength, text, stored, (sought,))
+        yield Finding(trail, strength, text, written, (asked,))
     else:
         yield Finding(
             trail, COMPUTES, f"{doer(stored)} decides which keys {code(trail.term)} has", stored, (trail.term,)
         )
 
 
-def _normalisations(program: Program, trail: Trail, key: Term) -> set[str]:
-    if key.kind == "name" and (bindings := local_mentions(key)[1]) and not bindings[-1].is_parameter:
-        key = only_value(program, trail, key)
+def _spelt_out(program: Program, trail: Trail, key: Term) -> Term:
+    """For a local variable that is set once, the expression that it is set to."""
+    bindings = local_mentions(key)[1] if key.kind == "name" else []
+    value = only_value(program, trail, key) if bindings and not bindings[-1].is_parameter else key
+    return value if value.kind == "call" and definition_of(value) is definition_of(key) else key
+
+
+def _normalisations(key: Term) -> set[str]:
     return {each.name for each in key.walk() if library.does(each, "normalises")}

@@ -6,7 +6,7 @@ from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.bindings import binding_of, members
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program, is_use
-from repo_doctor.analysis.flow.reading import constructors, definition_of
+from repo_doctor.analysis.flow.reading import called_name, constructors, definition_of
 from repo_doctor.analysis.flow.spelling import near_miss
 from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
 from repo_doctor.analysis.flow.variables import aliases, local_mentions
@@ -42,7 +42,11 @@ def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:
     for constructor in constructors(trail.term):
         if not constructor.source.mentions(key, constructor) and read.name == key:
             yield Finding(
-                trail, CAN_MAKE * 1.05, f"{named(constructor.name)} does not set `{key}`", constructor, (read,)
+                trail,
+                CAN_MAKE * 1.05,
+                f"the constructor of {named(called_name(constructor))} does not set `{key}`",
+                constructor,
+                (read,),
             )
 
 
