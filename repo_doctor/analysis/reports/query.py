@@ -19,6 +19,13 @@ thank thing think today totally unexpected unfortunately urgent use used using w
 wrong yesterday
 """
 _SAYS_NOTHING = frozenset(terms(_COMPLAINTS))
+_GRAMMAR = """
+above after although another before below between both during each either else every few further him his itself least
+less many may might more most much must neither nor often once only other ought over own same several shall she still
+though through thus under unless until upon via whereas whether whom whose within without yet
+"""
+_ONLY_GRAMMAR = frozenset(_GRAMMAR.split())
+"""These count only where they are written as code."""
 _REPEATS: dict[Part, float] = {"prose": 0.45, "code": 0.1, "trace": 0.35}
 """A term's weight grows with its count in each part, to this power."""
 _IN_TITLE = 1.8
@@ -54,7 +61,7 @@ def query_of(report: Report) -> Query:
     seen: set[str] = set()
     for number, (_, line) in enumerate(report.lines, 1):
         for word in NAME.findall(line):
-            if word not in seen:
+            if word not in seen and (word.lower() not in _ONLY_GRAMMAR or as_code.get(word, "code") != "code"):
                 seen.add(word)
                 for term in terms(word):
                     if term not in _SAYS_NOTHING or term in stressed:
