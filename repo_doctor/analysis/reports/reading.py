@@ -30,7 +30,7 @@ _NOISE = re.compile(
     r"[-*] \[[ xX]\] "  # A checklist.
     r"|[-*|]? ?[\w .()/*-]{1,40}[ :=|@]+[\[`*]{0,2}v?\d+\.\d+[\w.+-]*(?:[\]`*|]{1,2}| [(|\[].*)?$"  # Version.
     r"|[\w-]{1,30} ?: (?:None|not installed)$"
-    r"|(?:\$ )?(?:git (?:clone|checkout)|cd|mkdir|(?:pip3?|npm|gem|apt|brew|conda) install)(?: \S+){0,5}$"  # Setting up.
+    r"|(?:\$ )?(?:git (?:clone|checkout)|cd|mkdir|(?:pip3?|npm|gem|apt|brew|conda) install)(?: \S+){0,5}$"  # Set-up.
     r"|[-*] (?:OS|Operating [Ss]ystem|Platform|Browser|Device): "
     r"|#{1,6} [\w ]{1,20} [vV]ersions?$|\(last modified by "
 )
