@@ -194,3 +194,9 @@ def test_fix_leaves_what_moved_to_another_file(repo):
     ran = repo.run("verify", "notes.md", "--fix", "--format", "json")
     assert (ran.code, ran.json["citations"][0]["path"]) == (1, "shop/refunds.py")
     assert (repo.path / "notes.md").read_text() == text
+
+
+def test_a_secret_is_hidden_even_where_a_quote_is_cut(repo):
+    token = "ghp_" + "aB3dE6gH9" * 4
+    report = api.verify(f"`{'- ' * 20}{token} and more` is at billing.py:1", repo=repo.path)
+    assert token[:12] not in report.citations[0].detail

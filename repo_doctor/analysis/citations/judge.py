@@ -9,6 +9,7 @@ from repo_doctor.analysis.citations.past import Past
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
 from repo_doctor.core.outline import Definition
 from repo_doctor.core.report import CitationStatus
+from repo_doctor.core.secrets import redact
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index
 from repo_doctor.repo.search import Patterns, matching_files
@@ -199,5 +200,5 @@ class Judge:
 
 
 def _shown(anchor: Anchor) -> str:
-    text = " ".join(anchor.text.replace("`", "'").split())
+    text = " ".join(redact(anchor.text).replace("`", "'").split())  # Before the cut, which would disguise a secret.
     return f"`{text if len(text) <= _SHOWN_CHARS else text[:_SHOWN_CHARS] + '…'}`"

@@ -86,11 +86,15 @@ class Relevance:
                     held = max(known.held, (known.held + bridges[name]) / 2)
                     judged[unit] = known._replace(score=known.score + _BRIDGED * bridges[name], held=held)
         ranked = sorted(self._with_neighbours(list(judged.values())), key=lambda candidate: -candidate.score)
-        unnamed = [concept for concept in self._concepts if not self.words.is_in_a_name(concept)]
-        is_foreign = len(unnamed) == len(self._concepts) or any(concept.is_subject for concept in unnamed)
-        is_half_lacking = 2 * sum(not concept.is_plain for concept in self.words.lacking) >= max(self._telling, 1)
-        enough = _ENOUGH_WITHOUT_A_NAME if is_foreign or (is_half_lacking and not bridges) else _ENOUGH
+        enough = self._enough(is_bridged=max(bridges.values(), default=0) >= _CONVINCING)
         return ranked if any(candidate.held >= enough for candidate in ranked[:3]) else []
+
+    def _enough(self, *, is_bridged: bool) -> float:
+        """Words that the code lacks count against an answer, unless the docs or tests have them."""
+        unnamed = [concept for concept in self._concepts if not self.words.is_in_a_name(concept)]
+        is_half_lacking = 2 * sum(not concept.is_plain for concept in self.words.lacking) >= max(self._telling, 1)
+        is_foreign = (is_half_lacking or len(unnamed) == len(self._concepts)) and not is_bridged
+        return _ENOUGH_WITHOUT_A_NAME if is_foreign or any(concept.is_subject for concept in unnamed) else _ENOUGH
 
     def _judged(self, number: int, score: float) -> Candidate:
         """Reads the unit: words that stand together, in a name or in the summary, say more than scattered ones."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from repo_doctor.core.claims import Claim, Fact
 from repo_doctor.core.evidence import CUT, Evidence, Search
+from repo_doctor.core.secrets import redact
 from repo_doctor.index.index import Index, Located
 
 _LONGEST_CODE = 80
@@ -62,7 +63,7 @@ def _flat(lines: Iterable[str]) -> str:
 def shortened(text: str, most: int) -> str:
     if len(text) <= most:
         return text
-    head = text[:most]
+    head = redact(text).replace("[redacted]", CUT)[:most]  # Part of a secret would no longer be recognised.
     return f"{head.rpartition(' ')[0] if ' ' in head[most // 2 :] else head}{CUT}"
 
 
