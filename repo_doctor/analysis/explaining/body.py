@@ -74,7 +74,8 @@ class Body:
             first = next(iter(ways.values()))[0]
             verb = "throws" if first.term.text.startswith("throw") else "raises"
             more = f"; and {counted(len(ways) - len(told), 'other error')}" if len(ways) > len(told) else ""
-            yield writer.claim("raises", f"It {verb} {'; '.join(told)}{more}", Fact("raises", names[first.line]))
+            text = f"It {verb} {'; '.join(told)}{more}".replace("raises `panic`", "panics")
+            yield writer.claim("raises", text, Fact("raises", names[first.line]))
         elif returning := [action for action in self._actions if returns_new_error(action)]:
             yield writer.claim("raises", "; ".join(phrase(writer, action) for action in returning[:2]))
 

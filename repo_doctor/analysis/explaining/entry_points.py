@@ -21,6 +21,7 @@ _DECLARED = {
 _FRONT_DOORS = ("__init__.py", "index.ts", "index.js", "index.mjs", "lib.rs", "mod.rs")
 _A_SCRIPT = r"(?i).*(?<!main)(?<!main__)(?<!app)(?<!cli)(?<!server)(?<!manage)(?<!run)\.(?:py|[cm]?[jt]s|rb|php)"
 """In these languages any file may have a `main` of its own, so only the usual names count."""
+_TOOLING = r"(?:.*/)?(?:build\.rs|(?:misc|scripts?|tools?|fuzz|hack|xtask)/.*)"
 
 
 def starts(writer: Writer, folder: str, paths: Sequence[str]) -> Iterator[Claim]:
@@ -29,7 +30,7 @@ def starts(writer: Writer, folder: str, paths: Sequence[str]) -> Iterator[Claim]
         outline = writer.index.outline(path) or Outline("")
         mains = (each for each in outline.definitions if each.name in ("main", "Main"))
         main = next((each for each in mains if each.kind == "function" or "static" in each.modifiers), None)
-        if main and len(found) < _MOST and (len(paths) == 1 or not re.fullmatch(_A_SCRIPT, path)):
+        if main and len(found) < _MOST and (len(paths) == 1 or not re.fullmatch(f"{_A_SCRIPT}|{_TOOLING}", path)):
             found.append(f"{writer.name(Located(path, main))} in `{path}`")
     if found:
         yield writer.claim("entry", f"It is started through {listed(found)}")

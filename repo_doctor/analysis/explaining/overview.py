@@ -21,7 +21,7 @@ _MOST_FILES = 1200
 _MOST_TOLD = 4
 _MOST_NAMED = 6
 _OWN_DOCS = r"(?i)readme(?:\.\w+)?|__init__\.py|doc\.go|lib\.rs|mod\.rs|package-info\.java|index\.[jt]s"
-_PROSE = (".md", ".mdx", ".rst", ".adoc", ".txt")
+_PROSE = (".md", ".mdx", ".rst", ".adoc", ".rdoc", ".txt")
 
 
 def of_file(index: Index, path: str, line: int | None) -> Iterator[Claim]:

@@ -19,7 +19,8 @@ def phrase(writer: Writer, action: Action) -> str:
 
 
 def conditions(writer: Writer, action: Action, most: int = _MOST_GUARDS) -> list[str]:
-    named = [guard for guard in action.guards if guard.kind != "inside" or guard.term.name]
+    has_blocks = action.term.source.language in ("ruby", "kotlin")  # Theirs mostly run on the spot, as loops do.
+    named = [guard for guard in action.guards if guard.kind != "inside" or guard.term.name or not has_blocks]
     handlers = [guard for guard in named if guard.kind == "error"]
     named = [guard for guard in named if guard not in handlers[:-1]]
     told: list[str] = []
@@ -104,7 +105,7 @@ def _condition(writer: Writer, guard: Guard) -> str:
         return "at the end"
     if guard.kind == "inside":
         writer.cite(term.source.path, term.lines.start, term.line)
-        is_written = term.name in writer.index.snapshot.lines(term.source.path)[term.line - 1]
+        is_written = term.name and term.name in writer.index.snapshot.lines(term.source.path)[term.line - 1]
         return f"in `{term.name}`" if is_written else "in an inner function"
     head = re.sub(r"\s*(?:[:{]|=>.*|->.*)?\s*(?:#.*)?$", "", guard.heading)
     caught = re.fullmatch(

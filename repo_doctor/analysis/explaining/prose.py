@@ -13,7 +13,7 @@ _SHORT = 30
 _LEADER = re.compile(r"""^\s*(?:[rRuU]?(?:"{3}|'{3})|/\*[*!]?|//[/!]?|\*(?![*\w])/?|#[:#]*|=begin|=end)? ?""")
 _TRAILER = re.compile(r"""\s*(?:"{3}|'{3}|\*/)\s*$|</?(?:summary|p|remarks)>|@(?:brief|description) """)
 _NOT_PROSE = re.compile(
-    r"\s*(?:[@\\]\w|:\w[\w ]*:(?!`)|\.\. |>>>|[-=~^*#]{3,}|</?\w|\[?!\[|\||\[[^\]]+\]:|"
+    r"\s*(?:[@\\]\w|:\w[\w ]*:(?!`)|\.\. |>>>|[-=~^*#]{3,}|</?\w|\[?!\[|\[<|\||\[[^\]]+\]:|"
     r"(?:Args|Arguments|Parameters|Returns|Raises|Examples?|Usage|Options|TODO|FIXME)\b\W*(?:$|:))"
 )
 _DIRECTIVE = re.compile(r"(?:type|noqa|pragma|pylint|fmt|nolint|eslint|prettier|istanbul|@ts)[:-]|copyright", re.I)
