@@ -37,7 +37,7 @@ class Body:
         entered: set[Guard] = set()
         for number, action in enumerate(chosen):
             words = self.told(action, self._writer, known=entered)
-            entered |= {guard for guard in action.guards if guard.kind in ("each", "while", "inside")}
+            entered |= {guard for guard in action.guards if guard.kind in ("each", "while")}
             is_alternative = number and _exclude_each_other(chosen[number - 1], action)
             is_next = number and not is_alternative and chosen[number - 1].term.kind != "return"
             opening = "then" if is_next else "first" if len(chosen) > 1 and action is self._actions[0] else ""
