@@ -53,7 +53,7 @@ class Spreading:
     def _calls(self, unit: int) -> list[Call]:
         path = self._corpus.path(unit)
         if path not in self._calls_by_scope:
-            self._calls_by_scope[path] = by_scope = defaultdict(list)
+            by_scope = self._calls_by_scope[path] = defaultdict[int, list[Call]](list)
             outline = self._tally.index.outline(path)
             for call in outline.calls if outline else ():
                 by_scope[call.scope].append(call)
