@@ -159,3 +159,12 @@ def test_why_explains_a_rank(make_repo):
 def test_top_gives_as_many_suspects_as_asked_for(make_repo):
     files = {f"m{n}.py": "".join(f"def parse_date_{k}(text):\n    return text\n" for k in range(4)) for n in range(30)}
     assert len(locate(make_repo(files), "parsing a date fails", top=100).suspects) == 100
+
+
+@pytest.mark.parametrize(("path", "expected"), [("shop/users.py", ["find_user", "describe_user"]), ("other/x.py", [])])
+def test_a_long_list_for_a_bare_trace_is_filled_by_its_words_unless_it_is_foreign(make_repo, path, expected):
+    function = "find_user" if expected else "lookup"
+    text = (
+        f'Traceback (most recent call last):\n  File "/srv/{path}", line 3, in {function}\nLookupError: user tenant\n'
+    )
+    assert [found.symbol for found in locate(make_repo(SHOP), text, top=50).suspects[:2]] == expected

@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
 from repo_doctor import traces
@@ -9,6 +10,9 @@ from repo_doctor.core.case import Analysis, Case
 from repo_doctor.engines.local.engine import Job
 from repo_doctor.engines.local.leads import Lead
 from repo_doctor.engines.local.locate.prose import is_report
+
+_SUSPECTS_OF_A_TRACE = 10
+"""Whoever asks for more than this gets the ranked matches of the trace's words after its own suspects."""
 
 
 def leads(case: Case) -> Iterator[Lead]:
@@ -21,6 +25,8 @@ def analyze(case: Case) -> Analysis:
     if len(analyses) == 1:
         return analyses[0]
     traced, ranked = analyses
+    if not _is_in_words(case):
+        return replace(traced, suspects=(*traced.suspects, *ranked.suspects))
     from repo_doctor.engines.local.locate.trace import sure_cause
 
     # The ranking has weighed the frames too. It leads, unless a firm cause lies in one of its best files.
@@ -33,10 +39,17 @@ def analyze(case: Case) -> Analysis:
 
 
 def _ways(case: Case) -> tuple[str, ...]:
-    """A bare trace never goes to the words: if it is of another project, their best match would be a guess."""
+    """A bare trace of another project never goes to the words: their best match would be a guess."""
     if not traces.parse(case.request.text):
         return ("words",)
-    return ("trace", "words") if case.request.why or is_report(case.request.text) else ("trace",)
+    from repo_doctor.engines.local.locate.trace import problems
+
+    wants_more = case.request.options.top > _SUSPECTS_OF_A_TRACE and problems(case)
+    return ("trace", "words") if wants_more or _is_in_words(case) else ("trace",)
+
+
+def _is_in_words(case: Case) -> bool:
+    return bool(case.request.why) or is_report(case.request.text)
 
 
 def _job(way: str) -> Job:
