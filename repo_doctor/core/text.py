@@ -36,10 +36,17 @@ def decode(data: bytes) -> str | None:
         try:
             text = data.decode()
         except UnicodeDecodeError:
-            text = data.decode("latin-1")
+            text = _mixed(data)
     if "\0" in text[:_SNIFFED_BYTES]:
         return None
     return text.replace("\r\n", "\n")
+
+
+def _mixed(data: bytes) -> str:
+    """Latin-1, unless most of it is UTF-8: a log that was cut inside a character, or one old comment."""
+    text = data.decode(errors="replace")
+    damaged = text.count("\ufffd")
+    return text if len(text) - len(text.encode("ascii", "ignore")) > 2 * damaged else data.decode("latin-1")
 
 
 def split_lines(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any, Literal, get_args
 
+from repo_doctor.analysis.review.toml import read_toml
 from repo_doctor.core.errors import InputError
 from repo_doctor.core.request import FailOn
 from repo_doctor.repo.snapshot import Snapshot, Unreadable
@@ -65,9 +66,7 @@ def _table(snapshot: Snapshot, source: str) -> Mapping[str, Any] | None:
     text = snapshot.text(source) if source in snapshot.files else ""
     if source != OWN_FILE and "repo-doctor" not in text:
         return None
-    import tomllib
-
-    document = tomllib.loads(text)
+    document = read_toml(text)
     tools = document.get("tool")
     table = tools.get("repo-doctor") if isinstance(tools, dict) else None
     if table is None:

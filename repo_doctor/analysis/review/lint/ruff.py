@@ -13,6 +13,7 @@ from typing import Any
 
 from repo_doctor.analysis.review.lint.remarks import Remark, new_remarks
 from repo_doctor.analysis.review.programs import find_program, plain_environment
+from repo_doctor.analysis.review.toml import read_toml
 from repo_doctor.core.errors import ToolError
 from repo_doctor.repo import process
 from repo_doctor.repo.change import Change, FileChange
@@ -61,10 +62,8 @@ def _config_for(snapshot: Snapshot, path: str) -> str | None:
 
 
 def _settings(text: str) -> dict[str, Any]:
-    import tomllib
-
     try:
-        document = tomllib.loads(text)
+        document = read_toml(text)
         return document | dict(document.get("tool", {}).get("ruff", {}))
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise ToolError("ruff was not run: its settings cannot be read.") from error
@@ -113,12 +112,12 @@ def _ruff(rules: Snapshot, config: str, root: Path) -> Iterator[_Ruff]:
     if not program:
         raise ToolError(f"{config} sets up ruff, which is not installed.")
     location = root / config
-    _check_extended(rules.text(config), location, root)
     folder = location.parent if location.parent.is_dir() else root
     with contextlib.ExitStack() as stack:
         if not _is_on_disk(rules, config, root):
             location = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="repo-doctor-"))) / location.name
             location.write_text(rules.text(config), encoding="utf-8")
+        _check_extended(rules.text(config), location, root)
         yield _Ruff([program, *_OPTIONS, f"--config={location}"], root, folder)
 
 
@@ -130,7 +129,7 @@ def _check_extended(settings_text: str, location: Path, root: Path) -> None:
             return
         location = (location.parent / extended).resolve()
         if {"~", "$"} & {*extended} or not location.is_relative_to(top) or not location.is_file():
-            raise ToolError(f"ruff was not run: its settings extend {extended}, which is no file of this repository.")
+            raise ToolError(f"ruff was not run: its settings extend {extended}, which was not found in this repository.")
         settings_text = location.read_text(encoding="utf-8", errors="replace")
     raise ToolError("ruff was not run: its settings extend each other without end.")
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from repo_doctor.analysis.review.syntax.problem import Problem
+from repo_doctor.analysis.review.toml import read_toml
 
 _ALWAYS_STRICT = r"(?:^|/)(?:package|package-lock|composer)\.json$"
 _KNOWN_LENIENT = (
@@ -51,7 +52,7 @@ def toml_problem(_path: str, text: str) -> Problem | None:
     import tomllib
 
     try:
-        tomllib.loads(text)
+        read_toml(text)
     except tomllib.TOMLDecodeError as error:
         lines = text.split("\n")
         message, _, place = str(error).rpartition(" (at ")
