@@ -101,3 +101,13 @@ def test_a_damaged_index_is_noticed_and_rebuilt(make_repo, damage):
     with pytest.raises(TransientError):
         words.search("coupon")
     assert [hit[:3] for hit in words.search("coupon")] == expected
+
+
+def test_a_file_edited_during_a_run_is_not_stored_as_its_old_self(make_repo):
+    repo = make_repo(FILES)
+    workspace = workspace_of(repo)
+    assert "shop/mail.py" in workspace.snapshot.files
+    repo.write({"shop/mail.py": "def nothing():\n    pass\n"})
+    workspace.index.service(TermIndex).prepare()
+    repo.git("checkout", ".")
+    assert hits(repo, "receipt")[0][0].path == "shop/mail.py"

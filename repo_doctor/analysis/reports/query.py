@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from repo_doctor.analysis.reports.reading import Part, Report
+from repo_doctor.core.words import word_set
 from repo_doctor.index.ranking.terms import parts, stem, terms, whole
 
 NAME = re.compile(r"[^\W\d]\w*")
@@ -24,7 +25,7 @@ above after although another before below between both during each either else e
 less many may might more most much must neither nor often once only other ought over own same several shall she still
 though through thus under unless until upon via whereas whether whom whose within without yet
 """
-_ONLY_GRAMMAR = frozenset(_GRAMMAR.split())
+_ONLY_GRAMMAR = word_set(_GRAMMAR)
 """These count only where they are written as code."""
 _REPEATS: dict[Part, float] = {"prose": 0.45, "code": 0.1, "trace": 0.35}
 """A term's weight grows with its count in each part, to this power."""

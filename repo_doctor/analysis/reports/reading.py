@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from repo_doctor.core.words import word_set
+
 Part = Literal["title", "prose", "code", "trace"]
 
 _MOST_CHARS = 60_000
@@ -25,7 +27,7 @@ proposed related relevant report repro reproduce reproducer reproducible reprodu
 sample screenshots setup should solution steps summary system the to tools used using verifiable version versions we
 what you your
 """
-_TEMPLATE = frozenset(_TEMPLATE_WORDS.split())
+_TEMPLATE = word_set(_TEMPLATE_WORDS)
 _NOISE = re.compile(
     r"[-*] \[[ xX]\] "  # A checklist.
     r"|[-*|]? ?[\w .()/*-]{1,40}[ :=|@]+[\[`*]{0,2}v?\d+\.\d+[\w.+-]*(?:[\]`*|]{1,2}| [(|\[].*)?$"  # Version.

@@ -8,7 +8,7 @@ from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.index.index import Index
 from repo_doctor.index.ranking.passages import own_lines
 from repo_doctor.index.ranking.segments import COLUMNS, COUNT_BITS, MOST_COUNTED, Field, Segments
-from repo_doctor.index.ranking.shelves import Shelf, up_to_date
+from repo_doctor.index.ranking.shelves import UNSETTLED, Shelf, up_to_date
 
 _GONE = -1
 
@@ -42,8 +42,9 @@ class Corpus:
                 places[key] = segment, first, first + count
                 first += count
         for key, path in wanted.items():
-            if key in places and places[key][1] < places[key][2]:
-                segment, first, end = places[key]
+            place = places.get(key) or places.get(key + UNSETTLED)
+            if place and place[1] < place[2]:
+                segment, first, end = place
                 if segment.id not in self._numbering:
                     self._numbering[segment.id] = [_GONE] * (len(segment.passages) // COLUMNS)
                 units = range(len(self.file_of), len(self.file_of) + end - first)

@@ -4,13 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from repo_doctor.core.roles import role_of
-from repo_doctor.index.index import Index
+from repo_doctor.core.words import word_set
+from repo_doctor.index.index import Index, _has_id
 from repo_doctor.index.parallel import in_parallel
 from repo_doctor.index.ranking.segments import Segment, Segments, Source, build
-from repo_doctor.repo.snapshot import Unreadable
+from repo_doctor.repo.snapshot import Unreadable, text_of
 
 Shelf = Literal["code", "tests", "docs"]
 """Each has its own statistics: a word that is common in tests may be rare in the code."""
+
+UNSETTLED = " unsettled"
+"""Ends the key of a file that differs from its listed content. It serves this run, and is read again in the next."""
 
 _SEGMENT_FILES = 128
 _SPARE_SEGMENTS = 32
@@ -21,7 +25,7 @@ _DATA_ENDINGS = """
 po pot mo png jpg jpeg gif ico svg webp pdf eps ps ttf otf woff woff2 eot afm zip gz bz2 xz tar jar whl so dll exe bin
 pyc class csv tsv dat npy npz pkl ipynb mp3 mp4 wav sum snap log pem
 """
-_DATA = frozenset(_DATA_ENDINGS.split())
+_DATA = word_set(_DATA_ENDINGS)
 
 
 def shelved(index: Index) -> dict[Shelf, dict[str, str]]:
@@ -74,7 +78,10 @@ def _missing(stored: Sequence[Segment], wanted: Mapping[str, str]) -> list[str]:
 
 def _source(index: Index, key: str, path: str, shelf: Shelf) -> Source:
     try:
-        text = index.snapshot.text(path)
+        data = index.snapshot.read(path)
+        if not _has_id(data, index.snapshot.files[path]):
+            key += UNSETTLED
+        text = text_of(path, data)
     except Unreadable:
         text = ""
     is_minified = shelf != "docs" and len(text) > _MINIFIED_LINE * (text.count("\n") + 5)
