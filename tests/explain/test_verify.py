@@ -200,3 +200,9 @@ def test_a_secret_is_hidden_even_where_a_quote_is_cut(repo):
     token = "ghp_" + "aB3dE6gH9" * 4
     report = api.verify(f"`{'- ' * 20}{token} and more` is at billing.py:1", repo=repo.path)
     assert token[:12] not in report.citations[0].detail
+
+
+def test_a_saved_quote_is_a_whole_line_and_not_part_of_another(make_repo):
+    repo = make_repo({"a.rb": "out.push(1)\nout\n"})
+    evidence = {"path": "a.rb", "start_line": 1, "end_line": 1, "quote": "out"}
+    assert verdicts(repo, json.dumps({"schema": 1, "claims": [{"evidence": [evidence]}]})) == [("moved", 2, 2)]

@@ -72,14 +72,21 @@ def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
     found: list[tuple[int, Written, Anchor]] = []
     for match in re.compile(_MARKED).finditer(text, *sentence):
         after = bisect_right(starts, match.start())
-        gaps = [(_between(text, match.span(), place.span), place) for place in places[max(after - 1, 0) : after + 1]]
-        if any(gap is None for gap, _ in gaps):
+        near = [
+            place for place in places[max(after - 1, 0) : after + 1] if _distance(match.span(), place.span) <= _REACH
+        ]
+        gaps = [(_between(text, match.span(), place.span), place) for place in near]
+        if not gaps or any(gap is None for gap, _ in gaps):
             continue
         gap, place = min(gaps, key=lambda pair: len(pair[0] or "") + 100 * (not _joins(pair[0] or "")))
         if anchor := _anchor(match, _joins(gap or "")):
             found.append((len(gap or ""), place, anchor))
     for _, place, anchor in sorted(found, key=lambda entry: entry[0]):
         place.anchors += (anchor,)
+
+
+def _distance(one: Span, other: Span) -> int:
+    return max(one[0], other[0]) - min(one[1], other[1])
 
 
 def _between(text: str, one: Span, other: Span) -> str | None:

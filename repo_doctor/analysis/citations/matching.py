@@ -52,7 +52,8 @@ class Content:
             if self._has_whole_ends(anchor.text, span):
                 found.append(span)
             start = text.find(first, start + 1)
-        return found
+        whole = [span for span in found if anchor.is_whole and text[offsets[span[0] - 1] : offsets[span[1]]] == first]
+        return whole or found
 
     def _has_whole_ends(self, snippet: str, span: Span) -> bool:
         """`limit = 10` is not found in `limit = 100`."""

@@ -58,6 +58,6 @@ def _saved_evidence(text: str) -> Iterator[Written]:
                 int(end[1]),
                 (start.span(1),),
                 (end.span(1),),
-                anchors=(Anchor(item["quote"], False, True),) if item["quote"].strip() else (),
+                anchors=(Anchor(item["quote"], False, True, is_whole=True),) if item["quote"].strip() else (),
                 rev=str(item["rev"]) if item.get("rev") else None,
             )

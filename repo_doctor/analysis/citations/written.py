@@ -15,6 +15,8 @@ class Anchor(NamedTuple):
     """It plainly belongs to the citation. Otherwise it only shares a sentence, and may be about something else."""
     is_prose: bool = False
     """It stood in quotation marks, so only its words count, not the comment marks and markup between them."""
+    is_whole: bool = False
+    """It quotes whole lines, as a saved report does."""
 
 
 @dataclass(eq=False)
