@@ -42,7 +42,8 @@ def _carry_out(plan: Plan, case: Case, engine: Engine, workspace: Workspace) -> 
 
 
 def _is_unchanged(plan: Plan, case: Case) -> bool:
-    return bool(case.rounds) and plan.actions == case.rounds[-1].plan.actions
+    last = case.rounds[-1].plan if case.rounds else Plan()
+    return (plan.actions, plan.by_model) == (last.actions, last.by_model)
 
 
 def _spent_budget(case: Case, seconds: float) -> str | None:

@@ -170,6 +170,12 @@ def test_gates_refuse_before_the_critic_is_paid_and_the_planner_is_told(api, doc
     assert "outside the repository" in api.prompts("planner")[1]
 
 
+def test_a_models_copy_of_the_last_local_plan_is_judged_like_any_other(api, doctor, shop):
+    shop.write({"notes.py": "# A remark.\n"})
+    api.script(planner=[plan(step("lint")), plan()])
+    assert doctor("review").json["steps"][-1]["outcome"] == "refused"
+
+
 def test_a_failed_step_is_reported_to_the_planner_and_may_not_be_repeated(api, doctor):
     missing = step("read", ranges=[{"path": "shop/nowhere.py"}])
     disguised = step("read", id="b", ranges=[{"path": "shop/nowhere.py", "start_line": 1}])
