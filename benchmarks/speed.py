@@ -13,7 +13,9 @@ from benchmarks.django_work import questions, record_trace, stage_rename
 from benchmarks.releases import git, release
 from benchmarks.timing import Cost, Work, measure, print_costs, print_ratios
 
-FLOOR = "import typer, pydantic, rich, tree_sitter, sqlite3"
+# Pydantic and Rich load almost nothing until a name of theirs is used, so there are two readings of "importing" them.
+FLOOR = "import typer, rich.console, tree_sitter, sqlite3; from pydantic import BaseModel"
+BARE_IMPORTS = "import typer, pydantic, rich, tree_sitter, sqlite3"
 BARE_PARSE = """
 import pathlib, subprocess, tree_sitter, tree_sitter_javascript, tree_sitter_python
 for ending, grammar in (("py", tree_sitter_python), ("js", tree_sitter_javascript)):
@@ -36,6 +38,10 @@ GOALS = (
     ("locate, after switching branch and back", "locate, trace", 1.2),
     ("--help", "floor", 1.2),
     ("--version", "floor", 1.2),
+    *(
+        (ours, "bare imports", None)
+        for ours in ("review, staged", "locate, trace", "explain, symbol", "locate, report")
+    ),
 )
 
 
@@ -65,6 +71,7 @@ def warm_costs(scratch: Path, trace: Path, rounds: int) -> dict[str, Cost]:
         "--help": Work([COMMAND, "--help"], repo, cache),
         "--version": Work([COMMAND, "--version"], repo, cache),
         "floor": Work([sys.executable, "-c", FLOOR], scratch, cache),
+        "bare imports": Work([sys.executable, "-c", BARE_IMPORTS], scratch, cache),
     }
     # The peers, too, find one file changed since their last run.
     for command in (["mypy", "--cache-dir", str(scratch / "mypy"), "django"], ["ty", "check", "django"]):
