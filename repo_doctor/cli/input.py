@@ -14,6 +14,9 @@ from repo_doctor.core.text import decode, wide_encoding
 Condense = Callable[[Iterable[str]], str]
 
 _LONGEST_LINE = MEGABYTE
+_HOLE = bytes(8)
+"""A log that was rotated while it was being written starts with zeros."""
+_COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
 def given_text(words: Sequence[str] | None, file: str | None = None, condense: Condense | None = None) -> str:
@@ -24,7 +27,7 @@ def given_text(words: Sequence[str] | None, file: str | None = None, condense: C
         return _with_line_feeds(" ".join(words).encode(errors="replace").decode())
     if not file and not words and (not sys.stdin or sys.stdin.isatty()):
         raise InputError("There is no text: give it as an argument or through a pipe.")
-    return _with_line_feeds(file_text(file or "-", condense))
+    return file_text(file or "-", condense)
 
 
 def file_text(name: str, condense: Condense | None = None) -> str:
@@ -33,11 +36,12 @@ def file_text(name: str, condense: Condense | None = None) -> str:
     try:
         with _opened(name) as stream:
             head = stream.read(MAX_INPUT_BYTES + 1)
-            text = decode(head)
+            text = decode(head.lstrip(b"\0") if head.startswith(_HOLE) else head)
             if text is None:
-                raise InputError(f"{label} is binary data, not text.")
+                cause = "compressed; unpack it first" if head.startswith(_COMPRESSED) else "binary data, not text"
+                raise InputError(f"{label} is {cause}.")
             if len(head) <= MAX_INPUT_BYTES:
-                return text
+                return _with_line_feeds(text)
             if not condense:
                 raise InputError(f"{label} is larger than {MAX_INPUT_BYTES // MEGABYTE} MB.")
             del text

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 
 from repo_doctor import __version__, languages
 from repo_doctor.analysis.review.config import OWN_FILE, read_config
-from repo_doctor.analysis.review.programs import find_program
 from repo_doctor.checks.running.runner import rules
 from repo_doctor.core.errors import DoctorError
 from repo_doctor.repo import process
@@ -40,7 +39,8 @@ def examine(repository: Repository) -> Iterator[Part]:
     ripgrep = find_ripgrep()
     yield _optional("ripgrep", ripgrep, 'Folders without git are searched more slowly: pip install ".[ripgrep]".')
     for linter in ("ruff", "gofmt"):
-        yield _optional(linter, find_program(linter), "Put it on PATH, and reviews run it where a project uses it.")
+        found = process.find_program(linter)
+        yield _optional(linter, found, "Put it on PATH, and reviews run it where a project uses it.")
     key = os.environ.get("ANTHROPIC_API_KEY") and "ANTHROPIC_API_KEY is set, so Claude is used unless --offline."
     yield _optional("model", key, "The local engine answers. Set ANTHROPIC_API_KEY to add Claude.")
     yield _optional("mcp", "installed" if find_spec("mcp") else None, 'For `repo-doctor mcp`: pip install ".[mcp]".')

@@ -32,21 +32,24 @@ def decode(data: bytes) -> str | None:
     """Text with LF line ends, or `None` for binary data."""
     if encoding := wide_encoding(data):
         text = data.decode(encoding, "replace")
+    elif b"\0" in data[:_SNIFFED_BYTES]:
+        return None
     else:
         try:
             text = data.decode()
         except UnicodeDecodeError:
-            text = _mixed(data)
+            text = "\n".join(map(_decode_line, data.split(b"\n")))
     if "\0" in text[:_SNIFFED_BYTES]:
         return None
     return text.replace("\r\n", "\n")
 
 
-def _mixed(data: bytes) -> str:
-    """Latin-1, unless most of it is UTF-8: a log that was cut inside a character, or one old comment."""
-    text = data.decode(errors="replace")
-    damaged = text.count("\ufffd")
-    return text if len(text) - len(text.encode("ascii", "ignore")) > 2 * damaged else data.decode("latin-1")
+def _decode_line(line: bytes) -> str:
+    """One line at a time, since a log or a patch mixes text from many files."""
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("latin-1")
 
 
 def split_lines(text: str) -> list[str]:

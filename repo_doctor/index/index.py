@@ -12,7 +12,7 @@ from repo_doctor.core.outline import Definition, Outline
 from repo_doctor.index.encoding import Parsed, decode, encode
 from repo_doctor.index.parallel import batches, in_parallel
 from repo_doctor.index.store import Store
-from repo_doctor.repo.search import Patterns, files_holding, matching_files
+from repo_doctor.repo.search import Patterns, files_holding, matching_files, unsearched_files
 from repo_doctor.repo.snapshot import Snapshot, Unreadable, blob_id, text_of
 
 Service = TypeVar("Service")
@@ -21,6 +21,7 @@ _CHEAPER_THAN_SEARCHING = 40
 """With no more files than this left to parse, finishing the index beats a text search of the repository."""
 _CHEAPER_TO_READ = 300
 """Reading no more files than this again beats a text search of the repository."""
+_COMPILED_FROM_UTF_16 = ("c", "cpp", "csharp")
 _WORD = re.compile(r"\w+")
 
 
@@ -96,13 +97,14 @@ class Index:
         """Source files that hold any of these names as a whole word, anywhere."""
         wanted = frozenset(names)
         if wanted not in self._mentions:
-            patterns = Patterns(names, whole_words=True)
+            patterns = Patterns(names, whole_words=True, binary_too=True)
             candidates = self._stored_candidates(names, defined=False)
             if candidates is None:
                 wider = (paths for asked, paths in self._mentions.items() if wanted < asked)
                 candidates = min((paths for paths in wider if len(paths) <= _CHEAPER_TO_READ), key=len, default=None)
             if candidates is None:
-                found = [path for path in matching_files(self.snapshot, patterns) if path in self.sources]
+                matching = matching_files(self.snapshot, patterns)
+                found = sorted(self.sources.keys() & {*matching, *files_holding(self.snapshot, patterns, self._wide)})
             else:
                 found = list(files_holding(self.snapshot, patterns, candidates))
             self._mentions[wanted] = found
@@ -118,6 +120,11 @@ class Index:
         return [
             Located(path, found) for path, outline in outlines for found in outline.definitions if found.name in names
         ]
+
+    @cached_property
+    def _wide(self) -> list[str]:
+        paths = [path for path, language in self.sources.items() if language in _COMPILED_FROM_UTF_16]
+        return unsearched_files(self.snapshot, paths)
 
     @cached_property
     def _paths_by_key(self) -> dict[str, list[str]]:

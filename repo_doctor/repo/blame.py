@@ -7,6 +7,7 @@ from repo_doctor.core.evidence import Evidence
 from repo_doctor.repo.git import Git, fields
 
 _BLAME_SECONDS = 5.0
+_LAST_TIME = 32_500_000_000  # The year 2999. A commit may claim any date, but not every system can convert it.
 
 
 class LastChange(NamedTuple):
@@ -34,7 +35,7 @@ def last_change(git: Git, lines: Evidence) -> LastChange | None:
         details = {name: value for name, _, value in (header.partition(" ") for header in headers)}
         headers = []
         if commit.strip("0"):
-            time = int(details["committer-time"])
+            time = min(max(int(details["committer-time"]), 0), _LAST_TIME)
             day = datetime.datetime.fromtimestamp(time, datetime.UTC).date()
             changes.append((time, LastChange(commit, day, details["summary"], int(line), "boundary" in details)))
     return max(changes, key=lambda change: (change[0], not change[1].oldest))[1] if changes else None

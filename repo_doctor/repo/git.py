@@ -33,6 +33,7 @@ _INERT_SETTINGS = {
     "log.showSignature": "false",
     "submodule.recurse": "false",
 }
+_PROBE = "repo-doctor.probe"
 _NO_DRIVERS = ("--no-ext-diff", "--no-textconv")
 _INERT_FLAGS = {
     **dict.fromkeys(("diff", "diff-files", "diff-index", "diff-tree", "log", "show"), _NO_DRIVERS),
@@ -75,8 +76,14 @@ class Git:
 
     @cached_property
     def settings(self) -> dict[str, str]:
-        listed = process.run(["git", "config", "--list", "-z"], self.folder, env=neutral_environment())
+        environment = _with_settings(neutral_environment(), {_PROBE: ""})
+        listed = process.run(["git", "config", "--list", "-z"], self.folder, env=environment)
         return {name: value for name, _, value in (entry.partition("\n") for entry in fields(listed.stdout))}
+
+    @property
+    def takes_settings(self) -> bool:
+        """An old git passes over settings in its environment, and would run what the repository's config names."""
+        return _PROBE in self.settings
 
     @cached_property
     def _environment(self) -> dict[str, str]:
@@ -84,14 +91,17 @@ class Git:
         for driver in {name.rpartition(".")[0] for name in self.settings if name.startswith("filter.")}:
             settings |= {f"{driver}.{name}": "" for name in ("clean", "smudge", "process")}
             settings[f"{driver}.required"] = "false"
-        environment = neutral_environment() | _INERT_ENVIRONMENT
-        inherited = int(environment.get("GIT_CONFIG_COUNT") or 0)
-        for number, (name, value) in enumerate(settings.items(), inherited):
-            environment |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
-        environment["GIT_CONFIG_COUNT"] = str(inherited + len(settings))
+        environment = _with_settings(neutral_environment() | _INERT_ENVIRONMENT, settings)
         if self._index_file:
             environment["GIT_INDEX_FILE"] = str(self._index_file)
         return environment
+
+
+def _with_settings(environment: dict[str, str], settings: dict[str, str]) -> dict[str, str]:
+    inherited = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for number, (name, value) in enumerate(settings.items(), inherited):
+        environment |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment | {"GIT_CONFIG_COUNT": str(inherited + len(settings))}
 
 
 def output_of(finished: process.Finished) -> bytes:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -23,7 +24,24 @@ class Finished(NamedTuple):
         return self.stderr.decode(errors="replace").strip().partition("\n")[0] or f"exit status {self.status}"
 
 
+def find_program(name: str) -> str | None:
+    """On PATH, or else installed beside this program, where pipx and `uv tool` keep an extra's binary."""
+    found = shutil.which(name, path=_trusted_path(os.environ))
+    if not found:
+        import sysconfig
+
+        found = shutil.which(name, path=sysconfig.get_path("scripts"))
+    return found if found and Path(found).is_absolute() else None  # Windows looks in the current folder first.
+
+
+def _trusted_path(env: Mapping[str, str]) -> str:
+    """An empty or relative entry of PATH would let the repository supply a program."""
+    return os.pathsep.join(filter(os.path.isabs, os.get_exec_path(env))) or os.devnull
+
+
 def start(argv: Sequence[str], cwd: Path, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+    env = os.environ if env is None else env
+    env = {**env, "PATH": _trusted_path(env)}
     pipe = subprocess.PIPE
     try:
         return subprocess.Popen(argv, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)

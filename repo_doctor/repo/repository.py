@@ -1,7 +1,6 @@
 """Finds the repository that a request means, and hands out its snapshots."""
 
 import os
-import shutil
 from functools import cached_property
 from pathlib import Path
 
@@ -71,7 +70,7 @@ class Repository:
 def open_repository(folder: str | os.PathLike[str] | None = None) -> Repository:
     """A folder that is named is the root, also inside a larger repository. Otherwise git finds the top."""
     start = _existing_folder(folder)
-    if not shutil.which("git"):
+    if not process.find_program("git"):
         return Repository(start, warning="Git is not installed, so history and ignore rules are not used.")
     asked = ["git", "rev-parse", "--is-bare-repository", "--absolute-git-dir", "--show-cdup"]
     found = process.run(asked, start, env=neutral_environment() | {"LANGUAGE": "en"})
@@ -82,6 +81,8 @@ def open_repository(folder: str | os.PathLike[str] | None = None) -> Repository:
     # `core.worktree` can name any folder; only a top above the start is followed.
     root = (start / up).resolve() if folder is None and set(up) <= set("./") else start
     git = Git(root, _hook_index_file(git_folder))
+    if not git.takes_settings:
+        return Repository(start, warning="Git is older than 2.31, so it cannot be run safely and is not used.")
     if folder is not None and up and git.attempt("check-ignore", "--quiet", ".").status == 0:
         return Repository(root)
     return Repository(root, git, bare=bare == "true")

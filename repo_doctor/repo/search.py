@@ -2,10 +2,8 @@
 
 import os
 import re
-import shutil
-import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from repo_doctor.core.errors import ToolError
@@ -28,6 +26,8 @@ class Patterns:
     whole_words: bool = False
     ignore_case: bool = False
     regex: bool = False
+    binary_too: bool = False
+    """Git also calls a file binary when `.gitattributes` says so, which must not hide source from a review."""
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:
@@ -44,18 +44,37 @@ class Patterns:
 
 
 def find_ripgrep() -> str | None:
-    """pipx and `uv tool` keep the extra's binary off PATH."""
-    return shutil.which("rg", path=sysconfig.get_path("scripts")) or shutil.which("rg")
+    return process.find_program("rg")
 
 
 def matching_files(snapshot: Snapshot, patterns: Patterns) -> list[str]:
     if isinstance(snapshot, Overlay):
         kept = [path for path in matching_files(snapshot.base, patterns) if path not in snapshot.replaced]
         return sorted([*kept, *files_holding(snapshot, patterns, snapshot.replaced)])
+    if not patterns.regex and (plain := [_same_in_latin_1(text) for text in patterns.texts]) != list(patterns.texts):
+        wider = replace(patterns, texts=plain, whole_words=False)
+        return list(files_holding(snapshot, patterns, matching_files(snapshot, wider)))
     output = _search(snapshot, patterns, "-l")
     if output is None:
         return sorted(files_holding(snapshot, patterns, snapshot.files))
     return sorted({path for name in fields(output) if (path := _path(snapshot, name)) in snapshot.files})
+
+
+def _same_in_latin_1(text: str) -> str:
+    """Git compares bytes, so it gets the longest part of the text that is the same in either encoding."""
+    return text if text.isascii() or max(text) > "\xff" else max(re.split("[\x80-\xff]+", text), key=len)
+
+
+def unsearched_files(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
+    """Those of `paths` in which git sees no text, as in UTF-16."""
+    while isinstance(snapshot, Overlay):
+        snapshot = snapshot.base
+    if not paths or not isinstance(snapshot, WorkingTree | Stored):
+        return []
+    endings = {f"*.{path.rpartition('.')[2]}" for path in paths}
+    output = _search(snapshot, Patterns([""]), "-l", sorted(endings)) or b""
+    searched = {_path(snapshot, name) for name in fields(output)}
+    return [path for path in paths if path not in searched]
 
 
 def matching_lines(snapshot: Snapshot, patterns: Patterns) -> list[tuple[str, int]]:
@@ -85,7 +104,7 @@ def lines_holding(snapshot: Snapshot, patterns: Patterns, paths: Iterable[str]) 
             continue
 
 
-def _search(snapshot: Snapshot, patterns: Patterns, mode: str) -> bytes | None:
+def _search(snapshot: Snapshot, patterns: Patterns, mode: str, pathspecs: Sequence[str] = ()) -> bytes | None:
     """The output of the best external tool for this snapshot, or `None` when there is none."""
     if not patterns.texts:
         return b""
@@ -94,8 +113,9 @@ def _search(snapshot: Snapshot, patterns: Patterns, mode: str) -> bytes | None:
         scopes = {None: [[], ["--untracked"]], STAGED: [["--cached"]]}.get(snapshot.rev, [[str(snapshot.rev)]])
         if isinstance(snapshot, WorkingTree) and snapshot.git.settings.get("core.sparsecheckout") == "true":
             scopes.append(["--cached"])
-        options = ["-zI", "--no-color", "--no-column", "--no-full-name", mode, *patterns.arguments(["-P"])]
-        running = [snapshot.git.start("grep", *options, *scope, "--") for scope in scopes]
+        binary = "-a" if patterns.binary_too else "-I"
+        options = ["-z", binary, "--no-color", "--no-column", "--no-full-name", mode, *patterns.arguments(["-P"])]
+        running = [snapshot.git.start("grep", *options, *scope, "--", *pathspecs) for scope in scopes]
         finished = [process.finish(search, seconds=_SEARCH_SECONDS) for search in running]
     elif isinstance(snapshot, Folder) and (ripgrep := find_ripgrep()):
         options = ["--no-config", "--no-ignore", "--hidden", "--no-messages", "-0H", mode, *patterns.arguments([])]

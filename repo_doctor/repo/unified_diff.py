@@ -112,7 +112,7 @@ def _git_names(names: str) -> tuple[str, str]:
 
 
 def _plain_file(old_header: str, new_header: str) -> FilePatch:
-    old, new = (_unquoted(header.partition("\t")[0].rstrip()) for header in (old_header, new_header))
+    old, new = (_plain_name(header.partition("\t")[0].rstrip()) for header in (old_header, new_header))
     if _NO_FILE in (old, new):
         path = re.sub("^[ab]/", "", new if old == _NO_FILE else old)
         return FilePatch(*((None, path) if old == _NO_FILE else (path, None)))
@@ -121,6 +121,11 @@ def _plain_file(old_header: str, new_header: str) -> FilePatch:
     # `diff -N` marks a missing file by the start of the epoch.
     is_new, is_gone = (bool(re.search(r"\t19(?:70-01-01|69-12-31) ", header)) for header in (old_header, new_header))
     return FilePatch(None if is_new else path, None if is_gone else path)
+
+
+def _plain_name(name: str) -> str:
+    """Outside quotes a backslash is a separator, as tools on Windows write it."""
+    return _unquoted(name) if name.startswith('"') else name.replace("\\", "/")
 
 
 def _paths(old: str, new: str) -> tuple[str, str]:

@@ -2,11 +2,12 @@
 
 import importlib
 from abc import abstractmethod
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from repo_doctor.core.case import Result
 from repo_doctor.core.plan import Step
@@ -19,6 +20,21 @@ _NOT_TOOLS = frozenset({"__init__", "tool", "workspace"})
 
 class Arguments(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _any_file_name(cls, value: Any, validate: Callable[[Any], Any]) -> Any:
+        """A file's name need not be UTF-8, and pydantic refuses a string that is not."""
+        if (legible := _legible(value)) == value:
+            return validate(value)
+        validate(legible)
+        return tuple(value) if isinstance(value, list) else value
+
+
+def _legible(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return type(value)(map(_legible, value))
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 class Tool(Arguments, Generic[Data]):

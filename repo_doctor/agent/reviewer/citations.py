@@ -8,6 +8,7 @@ from repo_doctor.core.case import Case
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.outline import Outline
+from repo_doctor.core.secrets import REDACTED
 from repo_doctor.core.text import is_quoted_from
 from repo_doctor.repo.snapshot import Unreadable
 from repo_doctor.tools.workspace import Workspace
@@ -58,7 +59,8 @@ def _reread(item: Evidence, returned: Returned, workspace: Workspace) -> Cited:
     except Unreadable as error:
         raise Refused(str(error)) from error
     text = "\n".join(index.snapshot.lines(item.path)[item.start_line - 1 : item.end_line])
-    if fresh.end_line != item.end_line or not is_quoted_from(item.quote, text):
+    is_our_own = REDACTED in fresh.quote and item.quote == fresh.quote  # It may have no other text to go by.
+    if fresh.end_line != item.end_line or not (is_our_own or is_quoted_from(item.quote, text)):
         raise Refused(f"{item.place} does not read as quoted")
     outline = index.outline(item.path)
     around = outline.enclosing(item.start_line) if outline else None

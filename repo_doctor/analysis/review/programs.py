@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sysconfig
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,15 +21,9 @@ def plain_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not re.search(_PRIVATE, name)} | {"NO_COLOR": "1"}
 
 
-def find_program(name: str) -> str | None:
-    """On PATH or installed beside this program. A relative entry of PATH would let the repository supply it."""
-    folders = [folder for folder in os.get_exec_path() if Path(folder).is_absolute()]
-    return shutil.which(name, path=os.pathsep.join([*folders, sysconfig.get_path("scripts")]))
-
-
 def run_apart(command: Sequence[str], stdin: bytes) -> process.Finished | None:
     """Runs in an empty folder. `None` when the program is missing or gives no answer."""
-    program = find_program(command[0])
+    program = process.find_program(command[0])
     if not program:
         return None
     with tempfile.TemporaryDirectory(prefix="repo-doctor-") as folder:
@@ -46,4 +39,4 @@ def find_project_program(name: str, *roots: Path) -> str | None:
     """Prefers the project's own installation, which only a run that the user allowed may do."""
     places = ("node_modules/.bin", ".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts")
     own = os.pathsep.join(str(root / place) for root in roots for place in places)
-    return shutil.which(name, path=own) or find_program(name)
+    return shutil.which(name, path=own) or process.find_program(name)

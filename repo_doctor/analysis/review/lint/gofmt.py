@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from repo_doctor.analysis.review.lint.remarks import Remark
-from repo_doctor.analysis.review.programs import find_program, run_apart
+from repo_doctor.analysis.review.programs import run_apart
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.text import split_lines
 from repo_doctor.repo.change import Change, FileChange
 from repo_doctor.repo.hunks import hunks_between
+from repo_doctor.repo.process import find_program
 from repo_doctor.repo.snapshot import Snapshot
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from repo_doctor.analysis.review.lint.remarks import Remark, new_remarks
-from repo_doctor.analysis.review.programs import find_program, plain_environment
+from repo_doctor.analysis.review.programs import plain_environment
 from repo_doctor.analysis.review.toml import read_toml
 from repo_doctor.core.errors import ToolError
 from repo_doctor.repo import process
@@ -108,7 +108,7 @@ class _Ruff:
 @contextlib.contextmanager
 def _ruff(rules: Snapshot, config: str, root: Path) -> Iterator[_Ruff]:
     """With the reviewed configuration. Its patterns count from the folder in which ruff runs."""
-    program = find_program("ruff")
+    program = process.find_program("ruff")
     if not program:
         raise ToolError(f"{config} sets up ruff, which is not installed.")
     location = root / config
@@ -129,7 +129,7 @@ def _check_extended(settings_text: str, location: Path, root: Path) -> None:
             return
         location = (location.parent / extended).resolve()
         if {"~", "$"} & {*extended} or not location.is_relative_to(top) or not location.is_file():
-            raise ToolError(f"ruff was not run: its settings extend {extended}, which was not found in this repository.")
+            raise ToolError(f"ruff was not run: its settings extend {extended}, which is not in this repository.")
         settings_text = location.read_text(encoding="utf-8", errors="replace")
     raise ToolError("ruff was not run: its settings extend each other without end.")
 

@@ -39,7 +39,8 @@ def grammar_problem(language: str, old: str | None, new: str, changed: frozenset
     if verdict is False and old is not None and _own_parser_accepts(language, old):
         return Problem(line, message)
     if bracket and (was_clean or old is None):
-        return Problem(line, message, language not in ("c", "cpp") or not re.search(r"(?m)^[ \t]*+#[ \t]*+(?:el|define)", new))
+        has_macros = language in ("c", "cpp") and re.search(r"(?m)^[ \t]*+#[ \t]*+(?:el|define)", new)
+        return Problem(line, message, not has_macros)
     if old is None and verdict is False and language != "javascript":  # A .js file may hold Flow types.
         return Problem(line, message)
     is_newer = looks_newer(language, "".join(new.split("\n")[line - 1 : line]))
