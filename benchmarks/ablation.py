@@ -95,7 +95,7 @@ def _trial(request: Request, expected: Report, setup: Setup, seed: str, lasting:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--every", type=int, default=1, help="take every Nth case")
     parser.add_argument(
         "--lasting", type=float, default=0, help="the share of faults that recur whenever that call is made"

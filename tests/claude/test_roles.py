@@ -1,5 +1,7 @@
 """Each role, through the real SDK."""
 
+import json
+
 import pytest
 
 from repo_doctor.agent.run import run
@@ -172,7 +174,7 @@ def test_gates_refuse_before_the_critic_is_paid_and_the_planner_is_told(api, doc
 
 def test_a_models_copy_of_the_last_local_plan_is_judged_like_any_other(api, doctor, shop):
     shop.write({"notes.py": "# A remark.\n"})
-    api.script(planner=[plan(step("lint")), plan()])
+    api.script(planner=[Sent(json.dumps(plan(step("lint")))), plan()])
     assert doctor("review").json["steps"][-1]["outcome"] == "refused"
 
 
