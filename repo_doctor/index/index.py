@@ -13,7 +13,7 @@ from repo_doctor.index.encoding import Parsed, decode, encode
 from repo_doctor.index.parallel import batches, in_parallel
 from repo_doctor.index.store import Store
 from repo_doctor.repo.search import Patterns, files_holding, matching_files, unsearched_files
-from repo_doctor.repo.snapshot import Snapshot, Unreadable, blob_id, text_of
+from repo_doctor.repo.snapshot import Snapshot, Unreadable, has_id, text_of
 
 Service = TypeVar("Service")
 
@@ -179,18 +179,13 @@ class Index:
             self._unstored.add(path)
             return _Source(path, language, "", str(error).removeprefix(f"{path} "), storable=False)
         # A file edited since it was listed must not be stored under its old id.
-        storable = _has_id(data, self.snapshot.files[path])
+        storable = has_id(data, self.snapshot.files[path])
         if not storable:
             self._unstored.add(path)
         try:
             return _Source(path, language, text_of(path, data), None, storable)
         except Unreadable as error:
             return _Source(path, language, "", str(error).removeprefix(f"{path} "), storable)
-
-
-def _has_id(data: bytes, content_id: str) -> bool:
-    algorithm = "sha256" if len(content_id) == 64 else "sha1"
-    return content_id == blob_id(data, algorithm) or content_id == blob_id(data.replace(b"\r\n", b"\n"), algorithm)
 
 
 def _parse_sources(sources: Iterable[_Source]) -> list[Parsed]:

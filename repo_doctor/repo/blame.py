@@ -4,7 +4,7 @@ import datetime
 from typing import NamedTuple
 
 from repo_doctor.core.evidence import Evidence
-from repo_doctor.repo.git import Git, fields
+from repo_doctor.repo.git import Git
 
 _BLAME_SECONDS = 5.0
 _LAST_TIME = 32_500_000_000  # The year 2999. A commit may claim any date, but not every system can convert it.
@@ -39,8 +39,3 @@ def last_change(git: Git, lines: Evidence) -> LastChange | None:
             day = datetime.datetime.fromtimestamp(time, datetime.UTC).date()
             changes.append((time, LastChange(commit, day, details["summary"], int(line), "boundary" in details)))
     return max(changes, key=lambda change: (change[0], not change[1].oldest))[1] if changes else None
-
-
-def files_changed_since(git: Git, commit: str) -> list[str]:
-    """Paths whose working copy differs from that commit."""
-    return fields(git.run("diff", "-z", "--name-only", "--relative", "--ignore-submodules", commit, "--"))

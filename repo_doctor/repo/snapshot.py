@@ -23,6 +23,12 @@ def blob_id(data: bytes, algorithm: str = "sha1") -> str:
     return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
+def has_id(data: bytes, content_id: str) -> bool:
+    """Git may have stored the content with other line ends."""
+    algorithm = "sha256" if len(content_id) == 64 else "sha1"
+    return content_id == blob_id(data, algorithm) or content_id == blob_id(data.replace(b"\r\n", b"\n"), algorithm)
+
+
 def check_size(path: str, size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise Unreadable(f"{path} is larger than {MAX_FILE_BYTES // MEGABYTE} MB.")

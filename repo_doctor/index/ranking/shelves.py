@@ -5,10 +5,10 @@ from typing import Literal
 
 from repo_doctor.core.roles import role_of
 from repo_doctor.core.words import word_set
-from repo_doctor.index.index import Index, _has_id
+from repo_doctor.index.index import Index
 from repo_doctor.index.parallel import in_parallel
 from repo_doctor.index.ranking.segments import Segment, Segments, Source, build
-from repo_doctor.repo.snapshot import Unreadable, text_of
+from repo_doctor.repo.snapshot import Unreadable, has_id, text_of
 
 Shelf = Literal["code", "tests", "docs"]
 """Each has its own statistics: a word that is common in tests may be rare in the code."""
@@ -79,7 +79,7 @@ def _missing(stored: Sequence[Segment], wanted: Mapping[str, str]) -> list[str]:
 def _source(index: Index, key: str, path: str, shelf: Shelf) -> Source:
     try:
         data = index.snapshot.read(path)
-        if not _has_id(data, index.snapshot.files[path]):
+        if not has_id(data, index.snapshot.files[path]):
             key += UNSETTLED
         text = text_of(path, data)
     except Unreadable:
