@@ -98,10 +98,13 @@ def _rank(workspace: Workspace, also: int | None) -> "Ranking":
 def _ranked(ranking: "Ranking", order: list[int]) -> Iterator[Ranked]:
     from repo_doctor.analysis.reports.reasons import is_exact, reason
 
+    listed = set()  # Overloads, and a property with its setter, are one suspect.
     for unit in order:
         with contextlib.suppress(Unreadable):
             definition, why = ranking.tally.units[unit], reason(ranking, unit)
-            if why.evidence[0].quote.strip():
+            name = why.evidence[0].path, definition.symbol if definition else unit
+            if why.evidence[0].quote.strip() and name not in listed:
+                listed.add(name)
                 likelihood = round(math.exp(ranking.units[unit]), 3)
                 yield Ranked(definition.symbol if definition else None, likelihood, is_exact(ranking, unit), why)
 

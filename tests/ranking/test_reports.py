@@ -157,7 +157,9 @@ def test_why_explains_a_rank(make_repo):
 
 
 def test_top_gives_as_many_suspects_as_asked_for(make_repo):
-    files = {f"m{n}.py": "".join(f"def parse_date_{k}(text):\n    return text\n" for k in range(4)) for n in range(30)}
+    files = {
+        f"m{n}.py": "".join(f"def parse_date_{k % 4}(text):\n    return text\n" for k in range(5)) for n in range(30)
+    }
     assert len(locate(make_repo(files), "parsing a date fails", top=100).suspects) == 100
 
 
