@@ -56,7 +56,7 @@ class Suspects(Tool[Suspicion]):
         return self.model_copy(update={"limit": self.limit // 2}) if self.limit > 1 else None
 
     def run(self, workspace: Workspace) -> Result[Suspicion]:
-        from repo_doctor.analysis.reports import reasons
+        from repo_doctor.analysis.reports import reading, reasons
         from repo_doctor.index.ranking.search import TermIndex
 
         words = workspace.index.service(TermIndex)
@@ -75,11 +75,12 @@ class Suspects(Tool[Suspicion]):
         query = ranking.tally.query
         sought = " ".join(islice(dict.fromkeys(query.written[term] for term in query.weights), _WORDS_SHOWN))
         holders = len({found.reason.evidence[0].path for found in suspects})
+        unranked = [_not_ranked(asked)] if asked and file is None else []
         return Result(
             Suspicion(suspects, why),
             statements=(*why, *(found.reason for found in suspects)),
             searched=(Search(sought or workspace.request.text, len(words.corpus().paths), holders),),
-            warnings=(_not_ranked(asked),) if asked and file is None else (),
+            warnings=(*reading.unread(workspace.request.text), *unranked),
         )
 
 

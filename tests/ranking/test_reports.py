@@ -170,3 +170,8 @@ def test_a_long_list_for_a_bare_trace_is_filled_by_its_words_unless_it_is_foreig
         f'Traceback (most recent call last):\n  File "/srv/{path}", line 3, in {function}\nLookupError: user tenant\n'
     )
     assert [found.symbol for found in locate(make_repo(SHOP), text, top=50).suspects[:2]] == expected
+
+
+def test_a_text_too_long_to_read_says_so(make_repo):
+    report = locate(make_repo(SHOP), "coupons make the amount negative\n" * 2000)
+    assert "Only the first 60,000 characters" in report.warnings[0]

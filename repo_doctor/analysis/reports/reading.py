@@ -62,6 +62,12 @@ class Report:
         return self.text("title")
 
 
+def unread(text: str) -> tuple[str, ...]:
+    """A warning, if the text is longer than what is read."""
+    is_long = len(text) > _MOST_CHARS
+    return (f"Only the first {_MOST_CHARS:,} characters of the text were searched for.",) if is_long else ()
+
+
 def read_report(text: str) -> Report:
     text = _IMAGE.sub(" ", _COMMENT.sub("", _INVISIBLE.sub("", text[:_MOST_CHARS])))
     lines: list[tuple[Part, str]] = []

@@ -36,7 +36,7 @@ def by_file(corpus: Corpus, counts: Mapping[str, Mapping[int, float]]) -> dict[s
     merged: dict[str, dict[int, float]] = {}
     file_of = corpus.file_of
     for term, in_units in counts.items():
-        merged[term] = in_files = defaultdict(float)
+        merged[term] = in_files = defaultdict[int, float](float)
         for unit, count in in_units.items():
             in_files[file_of[unit]] += count
     return merged
