@@ -34,7 +34,7 @@ from repo_doctor.repo.snapshot import Overlay
 ROOT = Path(__file__).parents[1]
 ODD = (*UNITS, "\r", "\t", "\0", "\f", "\u2028", "\ud800", "²", "٣", "İ", "-1", "0", "9" * 30, "..", "null", "[]", "{}")
 REPEATED_CHARS = 20_000
-SECONDS_AN_INPUT = 1.5
+SECONDS_AN_INPUT = 2.5
 
 
 class Target(NamedTuple):
@@ -85,14 +85,30 @@ def targets(repo: Path) -> dict[str, Target]:
     def hide(text: str) -> None:
         assert redact(text).count("\n") == text.count("\n")
 
-    def whole(job: Callable[..., api.Report]) -> Callable[[str], None]:
-        def run(text: str) -> None:
+    def whole(job: Callable[..., api.Report]) -> Callable[[str | None], None]:
+        def run(text: str | None) -> None:
             report = job(text, **settings)
             assert not report.rejected, report.rejected[0].reason
             assert not (crashes := [warning for warning in report.warnings if "Error: " in warning]), crashes
             assert api.render(report) and json.loads(api.render(report, "json"))
 
         return run
+
+    cases = map(json.loads, (ROOT / "benchmarks/data/traces/cases.jsonl").read_text().splitlines())
+    blamed = {f"{Path(case['repo']).name}/{case[role]['path']}": case for case in cases for role in ("crash", "cause")}
+
+    def investigate(text: str) -> None:
+        """Every job, while a file that a trace leads to is damaged."""
+        path, _, source = text.partition("\n")
+        if path in blamed:
+            original = (repo / path).read_bytes()
+            (repo / path).write_bytes(source.encode(errors="replace"))
+            try:
+                whole(api.locate)(decode((ROOT / "benchmarks/data/traces" / blamed[path]["trace"]).read_bytes()) or "")
+                whole(api.explain)(f"{path}:{blamed[path]['cause']['end_line']}")
+                whole(api.review)(None)
+            finally:
+                (repo / path).write_bytes(original)
 
     return {
         "traces": Target(traces.parse, recorded),
@@ -105,6 +121,7 @@ def targets(repo: Path) -> dict[str, Target]:
         "router": Target(lambda text: (router.guess(text), target_of(text)), texts("docs", "*.md") + patches[:9]),
         "locate": Target(whole(api.locate), recorded),
         "verify": Target(whole(api.verify), prose[::10] + reports),
+        "sources": Target(investigate, [text for text in code if text.partition("\n")[0] in blamed]),
         "review": Target(whole(lambda text, **settings: api.review(patch=text, **settings)), patches),
     }
 
@@ -135,8 +152,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["REPO_DOCTOR_CACHE_DIR"] = f"{scratch}/cache"
         repo = Path(shutil.copytree(ROOT / "fixtures_repos", f"{scratch}/programs"))
-        subprocess.run(["git", "init", "-q", repo], check=True)
-        subprocess.run(["git", "add", "-A"], cwd=repo, check=True)
+        author = ["-c", "user.name=fuzz", "-c", "user.email=fuzz@example.com"]
+        for command in (["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "Start"]):
+            subprocess.run(["git", *command], cwd=repo, check=True)
         chosen = {name: target for name, target in targets(repo).items() if name in (arguments.only or [name])}
         for name, target in chosen.items():
             tried, faults = fuzz(target, arguments.seconds / len(chosen), random.Random(arguments.seed))

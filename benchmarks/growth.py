@@ -23,6 +23,7 @@ from repo_doctor import api
 UNITS = (
     *("a", " ", "\n", '"', "`", "(", "[", ".", "/", ":", "1", "\\", "字"),
     *("a.", "a/", "a:1", "aB_", "a b ", '{"a":', "\x1b[", "token=", "calc.py:2 ", "at a (", "`half` "),
+    *("breakpoint()\n", "def f(): g()\n", "function f() { g() }\n", "from calc import nothing\n", "=======\n"),
 )
 TRACE = 'Traceback (most recent call last):\n  File "/app/calc.py", line 2, in half\nValueError: '
 NOISE_SECONDS = 0.25

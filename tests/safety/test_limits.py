@@ -12,6 +12,7 @@ from repo_doctor.agent.records.recorder import KEPT_RUNS
 from repo_doctor.analysis import frames
 from repo_doctor.analysis.explaining import question
 from repo_doctor.analysis.reports import reading
+from repo_doctor.analysis.review.syntax.data import DEEPEST_YAML
 from repo_doctor.analysis.review.testing import session
 from repo_doctor.analysis.review.toml import MOST_KEY_PARTS
 from repo_doctor.cli.commands import hook
@@ -39,6 +40,7 @@ def test_the_manual_states_the_real_limits():
         "Suspects": [limits.MAX_SUSPECTS],
         "A quoted line": [limits.MAX_QUOTED_LINE_CHARS],
         "Levels of indentation in Python": [python._MOST_INDENTS],
+        "Levels of nesting in YAML": [DEEPEST_YAML],
         "Parts of a key in TOML": [MOST_KEY_PARTS],
         "Parsing one file": [parsing._BASE_SECONDS, round(parsing._SECONDS_PER_BYTE * MEGABYTE)],
         "One search": [search._SEARCH_SECONDS],
@@ -65,7 +67,7 @@ def capped():
 
 
 PAST_A_LIMIT = {
-    "text": (["explain", "--file", "huge"], {}, 2, "huge is larger than 16 MB"),
+    "text": (["verify", "huge"], {}, 2, "huge is larger than 16 MB"),
     "patch": (["review", "huge"], {}, 2, "huge is larger than 16 MB"),
     "file": (["review"], {}, 0, "Not reviewed (it is larger than 2 MB): huge."),
     "citations": (["verify", "a.md"], {"a.md": "- a.py:1\n" * (MAX_CITATIONS + 1)}, 2, "more than 5,000 citations"),

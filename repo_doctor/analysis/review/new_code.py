@@ -79,7 +79,7 @@ def _squeezed(occurrence: Occurrence) -> str:
 def _in_hunks(
     snapshot: Snapshot, path: str, language: str, pattern: str, hunks: list[range]
 ) -> Iterator[tuple[int, Occurrence]]:
-    """Each match that a hunk overlaps or cuts lines out of, with that hunk's position."""
+    """The first match of each line that a hunk overlaps or cuts lines out of, with that hunk's position."""
     lines = snapshot.lines(path)
     text = "\n".join(lines)
     matches = list(re.finditer(pattern, text, re.MULTILINE))
@@ -88,15 +88,18 @@ def _in_hunks(
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     stops = [hunk.stop for hunk in hunks]
     prose = Prose(language, lines)
+    done = 0
     for match in matches:
         group = next(number for number, found in enumerate(match.groups(), 1) if found)
         first, last = bisect_right(starts, match.start(group)), bisect_right(starts, match.end() - 1)
         hunk = bisect_right(stops, first)
         if (
-            hunk < len(hunks)
+            first > done
+            and hunk < len(hunks)
             and hunks[hunk].start <= last
             and not prose.holds(first, match.start(group) - starts[first - 1])
         ):
+            done = first
             yield hunk, Occurrence(snapshot.cite(path, first, last), match[group])
 
 

@@ -1,4 +1,6 @@
 import os
+import signal
+import sys
 from typing import Annotated
 
 import typer
@@ -30,9 +32,18 @@ def command(
     """
     patch = file_text(target) if target and _names_a_patch(target, job) else None
     chosen = ReviewTarget(target if patch is None else None, staged, base, patch)
+    if run_tests or run_linters:
+        _clean_up_when_told_to_end()
     job.finish(
         Request("review", "", job.options, target=chosen, fail_on=fail_on, run_tests=run_tests, run_linters=run_linters)
     )
+
+
+def _clean_up_when_told_to_end() -> None:
+    """A cancelled CI job or a closed terminal would otherwise leave the tests running, and their copy on disk."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if (ending := getattr(signal, name, None)) and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
 
 
 def _names_a_patch(target: str, job: Job) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from repo_doctor.analysis.review.syntax.problem import Problem
 from repo_doctor.analysis.review.toml import read_toml
 
+DEEPEST_YAML = 500
 _ALWAYS_STRICT = r"(?:^|/)(?:package|package-lock|composer)\.json$"
 _KNOWN_LENIENT = (
     r"(?i)\.jsonc$|(?:^|/)\.(?:vscode|devcontainer|zed)/"
@@ -35,9 +36,14 @@ def yaml_problem(_path: str, text: str) -> Problem | None:
     import yaml
 
     try:
-        for _ in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            pass
+        depth = 0
+        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > DEEPEST_YAML:  # Older parsers take quadratic time, and newer ones refuse.
+                raise RecursionError
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in (error.problem or ""):
+            raise RecursionError from error
         mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
         line = mark.line + 1 if mark else 1
         # This parser reads YAML 1.1, which is stricter than 1.2 about flow collections, directives and escapes.
