@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field
 
 from repo_doctor.analysis.flow import Cause, causes_of
+from repo_doctor.analysis.flow.recent import ChangedSince, uncommitted
 from repo_doctor.analysis.frames import crashes_in
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
@@ -40,13 +41,13 @@ class Origin(Tool[Origins]):
         crashes = crashes_in(workspace.index, workspace.request.text)
         if self.problem > len(crashes):
             raise ToolError(f"The text holds no problem number {self.problem} in this repository.")
-        request, changed = workspace.request, None
+        request, crash = workspace.request, crashes[self.problem - 1]
         if request.since:
-            from repo_doctor.analysis.flow.recent import ChangedSince
-
-            changed = ChangedSince(workspace.repository, request.since)
-        crash = crashes[self.problem - 1]
-        causes = causes_of(workspace.index, crash, top=request.options.top, changed=changed, nearby=self.nearby)
+            changed: ChangedSince | None = ChangedSince(workspace.repository, request.since)
+        else:  # A trace of another version owes nothing to today's edits.
+            changed = None if any(site.moved for site in crash.sites) else uncommitted(workspace.repository)
+        when, top = changed.when if changed else "", request.options.top
+        causes = causes_of(workspace.index, crash, top=top, changed=changed, changed_when=when, nearby=self.nearby)
         seen = (lines for cause in causes for lines in (*cause.claim.evidence, *cause.suspect.evidence))
         hops = (hop for cause in causes for hop in cause.hops)
         return Result(Origins(causes), seen=tuple(dict.fromkeys(seen)), statements=tuple(dict.fromkeys(hops)))

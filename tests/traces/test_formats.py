@@ -251,3 +251,19 @@ def test_sample(name):
 )
 def test_other_text_holds_no_failure(text):
     assert traces.parse(text) == ()
+
+
+def test_test_unit_names_its_tests_apart_from_their_errors():
+    text = (
+        "Error: test_sell(TestTill): KeyError: no mug\nlib/till.rb:3:in `sell'\ntest/till.rb:5:in `test_sell'\n====\n"
+        "Failure: test_sum(TestTill)\ntest/till.rb:9:in `test_sum'\n<3> expected but was\n<4>\n====\n"
+    )
+    assert [(failure.tests, failure.headline) for failure in traces.parse(text)] == [
+        (("test_sell",), "KeyError: no mug"),
+        (("test_sum",), "Failure: <3> expected but was <4>"),
+    ]
+
+
+def test_a_panic_that_a_server_logged_belongs_to_no_test():
+    text = "--- FAIL: TestA (0.00s)\nhttp: panic serving [::1]:9: x\ngoroutine 2 [running]:\na.F()\n\t/a/a.go:3 +0x1\n"
+    assert [failure.tests for failure in traces.parse(text)] == [()]

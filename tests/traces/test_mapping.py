@@ -139,3 +139,11 @@ def test_a_root_error_outside_the_repository_is_placed_by_its_wrapper(make_repo,
     root = 'File "/v/site-packages/db/pool.py", line 3, in get\n raise Gone()\nTimeoutError: gone\n\n'
     text = f"{root}The above exception was the direct cause of the following exception:\n\n{SOLD.format('till.py', 3)}"
     assert "TimeoutError: gone" in locate(text, make_repo({"till.py": TILL}))["till.py:3"]
+
+
+def test_a_go_check_in_a_helper_stays_on_its_line(make_repo, locate):
+    source = (
+        'package a\n\nfunc TestSell(t *testing.T) {\n\tsend(t)\n}\n\nfunc send(t *testing.T) {\n\tt.Fatal("no")\n}\n'
+    )
+    text = "--- FAIL: TestSell (0.00s)\n    till_test.go:8: no\nFAIL\n"
+    assert locate(text, make_repo({"till_test.go": source})) == {"till_test.go:8": "`send` failed with “no”."}

@@ -20,7 +20,7 @@ TOOLS = {
     "java-suppressed": ["jvm/shop/Till.java:5"],
     "javac": ["jvm/shop/Till.java:5"],
     "jest": ["js/basket.js:10", "js/basket.test.js:12"],
-    "minitest": ["rb/test/till_test.rb:10", "rb/lib/till.rb:3"],
+    "minitest": ["rb/lib/till.rb:3", "rb/test/till_test.rb:10"],
     "mocha": ["js/basket.js:10"],
     "mypy": ["cart/prices.py:23"],
     "node-syntax": ["js/basket.js:8"],

@@ -15,6 +15,10 @@ class Cause:
     """The first line of its first evidence is the line to fix."""
     sure: bool
     """The code makes the very value that the error describes, and no rival comes close."""
+    faint: bool = False
+    """The value only passes here. That makes a suspect, and not an answer."""
+    dated: bool = True
+    """The last commit of its line tells when the fault came in. It does not for what a function lacks."""
 
     @property
     def places(self) -> tuple[tuple[str, int], ...]:

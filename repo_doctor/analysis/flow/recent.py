@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from repo_doctor.analysis.flow.edits import UNCOMMITTED
 from repo_doctor.repo.compare import compare, differing
 from repo_doctor.repo.repository import Repository
 
@@ -11,6 +12,7 @@ class ChangedSince(Mapping[str, Collection[int]]):
 
     def __init__(self, repository: Repository, revision: str) -> None:
         """Raises `InputError` for a revision that the repository does not have."""
+        self.when = UNCOMMITTED if revision == "HEAD" else "since the good revision"
         self._good = repository.commit(repository.require_git("--since").commit(revision))
         self._now = repository.current
         self._paths = differing(self._good, self._now)
@@ -29,3 +31,10 @@ class ChangedSince(Mapping[str, Collection[int]]):
 
     def __len__(self) -> int:
         return len(self._paths)
+
+
+def uncommitted(repository: Repository) -> ChangedSince | None:
+    """`None` when no tracked file is edited, which git can tell without listing the commit."""
+    git = repository.git
+    edited = git and git.attempt("diff-index", "--name-only", "--relative", "--ignore-submodules", "HEAD", "--").stdout
+    return ChangedSince(repository, "HEAD") if edited else None

@@ -10,7 +10,7 @@ from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import definition_of
 from repo_doctor.analysis.flow.starts import Scene
 from repo_doctor.analysis.flow.steps import steps_back
-from repo_doctor.analysis.flow.trail import PLAIN, Finding
+from repo_doctor.analysis.flow.trail import PASSES, PLAIN, Finding
 from repo_doctor.core.roles import role_of
 from repo_doctor.languages.values import Term
 
@@ -49,6 +49,8 @@ def _walk(start: Scene) -> Iterator[Finding]:
             continue
         seen.add(state)
         start.program.effort += _EFFORT_A_STEP
+        if function := definition_of(trail.term):
+            start.program.visited[function] = None
         for finding in findings_at(start.program, trail):
             best = max(best, _score(start.program, finding))
             yield finding
@@ -66,6 +68,9 @@ def ranked(
     for finding in findings:
         function = _function(finding)
         score = _score(program, finding) * _recency(finding, changed)
+        known = best.get(function or finding.place)
+        if finding.is_edit and known and known[1].place == finding.place and known[1].strength > PASSES:
+            continue  # More is known about that line.
         if score > best.get(function or finding.place, (0, None))[0]:
             best[function or finding.place] = (score, finding)
     return sorted(best.values(), key=lambda scored: -scored[0])
@@ -85,7 +90,7 @@ def _prior(program: Program, finding: Finding) -> float:
     path, line = finding.place
     if role_of(path) == "test":
         return _IN_TEST
-    if isinstance(at, tuple):
+    if isinstance(at, tuple) or finding.is_edit:
         return 1.0
     if finding.is_data and _is_input(program, at) and not (finding.strength == PLAIN and finding.trail.symptom.keys):
         return _INPUT

@@ -99,6 +99,8 @@ class Scene:
         for call in self._failing_calls():
             is_checked = call.name.lower().startswith(("to", "assert", "must", "should")) and call.first.kind == "call"
             given = [] if library.does(call, "unwraps") else [*call.rest, *(call.first.rest if is_checked else ())]
+            if (numbered := re.search(r"\b[Aa]rgument #?(\d)\b", symptom.message)) and call.name in symptom.message:
+                given = given[int(numbered[1]) - 1 :][:1] or given
             yield from (self.trail(each) for each in given if each and each.kind != "function")
             if call.name == "expect" and call.first and ": " not in symptom.message:  # An error would follow a colon.
                 yield self.trail(call.first, symptom.turned("null"))

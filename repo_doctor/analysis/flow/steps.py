@@ -122,6 +122,8 @@ def _from_write(program: Program, trail: Trail) -> Iterator[Trail]:
     if write is None or not trail.path:
         return
     wanted, written = trail.path[0].key, written_key(program, trail, write)
+    if not write.key and written is None and trail.path[0].read.kind == "member":
+        return  # What is appended to an object is not its field.
     if wanted is None or written is None or wanted == written:
         yield trail.opened().to(write.value)
     if write.key and written is None and len(trail.path) == 1 and trail.symptom.is_absence:

@@ -21,6 +21,7 @@ _MOST_EFFORT = 4500
 _CHARS_SEARCHED_AN_EFFORT = 20_000
 _MOST_CHARS_A_NAME = 70_000
 _MOST_FILES_A_NAME = 16
+_MOST_HOMES = 3
 _MOST_NEIGHBOURS = 150
 _MOST_NEIGHBOUR_CHARS = 700_000
 _MOST_FRAMES = 25
@@ -35,6 +36,8 @@ class Surroundings:
         self.crash = crash
         self.sites = distinct(crash.sites)[:_MOST_FRAMES]
         self.effort = 0
+        self.visited: dict[Term, None] = {}
+        """The functions that the search has been in, in order."""
         self._nearby = nearby
         self._sources: dict[str, Source | None] = {}
         self._mentions: dict[str, list[Term]] = {}
@@ -70,12 +73,13 @@ class Surroundings:
         return any(site.path == term.source.path and site.line in lines for site in self.sites)
 
     def mentions(self, name: str) -> list[Term]:
-        """A name that is all over the code says little, so it is sought only in the files that are already open."""
+        """A name that is all over the code says little, so it is sought only where it is defined and in open files."""
         if name not in self._mentions:
             word = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
             texts = {path: text for path, text in self._neighbours.items() if name in text and word.search(text)}
             is_common = sum(len(text) for path, text in texts.items() if path not in self._sources) > _MOST_CHARS_A_NAME
-            paths = [path for path in texts if name and (path in self._sources or not is_common)]
+            homes = _defining(name, texts) if is_common else ()
+            paths = [path for path in texts if name and (path in self._sources or path in homes or not is_common)]
             sources = (self.source(path) for path in paths[:_MOST_FILES_A_NAME] if not self.is_spent)
             self._mentions[name] = [term for source in sources if source for term in source.mentions(name)]
             self.effort += sum(map(len, self._neighbours.values())) // _CHARS_SEARCHED_AN_EFFORT
@@ -121,6 +125,13 @@ class Surroundings:
 
 def distinct(sites: Iterable[Site]) -> list[Site]:
     return list({(site.path, site.line): site for site in sites}.values())
+
+
+def _defining(name: str, texts: dict[str, str]) -> list[str]:
+    """The few files that define a function or class of this name. Parsing all that mention it would cost too much."""
+    heading = re.compile(rf"\b(?:def|function|fn|func|fun|class|struct) (?:self\.|\([^()]*\) )?{re.escape(name)}\b")
+    paths = [path for path, text in texts.items() if heading.search(text)]
+    return paths if len(paths) <= _MOST_HOMES else []
 
 
 def _family(language: str | None) -> str | None:

@@ -131,6 +131,8 @@ class Finding(NamedTuple):
     """Other terms that the text names."""
     is_data: bool = False
     """The fault would be in a value as it is written, and not in what the code does with one."""
+    is_edit: bool = False
+    """Nothing is known against the line but that it changed."""
 
     @property
     def place(self) -> tuple[str, int]:

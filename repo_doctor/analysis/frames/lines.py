@@ -13,6 +13,7 @@ from repo_doctor.traces import Frame
 
 _NO_CODE = r"\s*(?:$|//|/\*|\* |\*/|#(?!\[))"
 _NO_STATEMENT = rf"{_NO_CODE}|\W*$|\s*end$"
+_GO_CHECK = r"\.(?:Fatal|Error|Fail|Log)\w*\(|\b(?:assert|require)\."
 _CONTINUES = (",", "(", "[", "=", "+", ".", "&&", "||", "\\", "=>", "->")
 _LONGEST_STATEMENT = 12
 _SIMILAR_IN_FUNCTION = 0.6
@@ -40,6 +41,9 @@ class Fit:
         ]
         if self.frame.function.startswith(("Object.", "Module.")) and self.name.plain in self._stated_text:
             return []  # Through a source map, V8 may name a frame after what it calls.
+        if self.frame.path.endswith("_test.go") and named and re.search(_GO_CHECK, self._stated_text):
+            # `go test` names the test, and gives the line of the helper that failed it.
+            return [*named, *(found for found in definitions if self._is_go_helper(found))]
         owned = [found for found in named if found.symbol.split(".")[-2:-1] == list(self.name.qualifiers[-1:])]
         return owned if owned and not any(map(self._holds_stated, named)) else named
 
@@ -143,6 +147,10 @@ class Fit:
     @property
     def _stated_text(self) -> str:
         return self.lines[self.frame.line - 1] if 0 < self.frame.line <= len(self.lines) else ""
+
+    def _is_go_helper(self, function: Definition) -> bool:
+        is_test = function.name.startswith(("Test", "Benchmark", "Fuzz"))
+        return not is_test and self._holds_stated(function) and "testing." in self.lines[function.line - 1]
 
     def _holds_stated(self, function: Definition) -> bool:
         return function.start_line <= self.frame.line <= function.end_line

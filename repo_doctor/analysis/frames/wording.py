@@ -106,7 +106,9 @@ def _how_often(failure: Failure) -> str:
     if len(failure.tests) > 1:
         named = ", ".join(_quoted(test, 60) for test in failure.tests[:_NAMED_TESTS])
         more = ", …" if len(failure.tests) > _NAMED_TESTS else "."
-        return f"{counted(max(failure.count, len(failure.tests)), 'test')} fail this way: {named}{more}"
+        if failure.count > len(failure.tests):
+            return f"It happened {counted(failure.count, 'time')}, in the tests {named}{more}"
+        return f"{counted(len(failure.tests), 'test')} fail this way: {named}{more}"
     return f"It happened {counted(failure.count, 'time')}." if failure.count > 1 and not failure.tests else ""
 
 

@@ -48,7 +48,8 @@ def _error(before: str) -> Failure | None:
     if not (header := scanning.last_match(_HEADER, before)):
         return None
     message = re.split(r"\s\[(?:recovered|signal )|\sgoroutine \d+ \[|\sruntime stack:", header[2] or "")[0]
-    tests = tuple(re.findall(r"--- FAIL: (\S+)", before)[-1:])
+    is_logged = bool(re.match(r"panic (?:serving|recovered)", header[0]))  # The test named before it is another one.
+    tests = () if is_logged else tuple(re.findall(r"--- FAIL: (\S+)", before)[-1:])
     return Failure("go", header[1] or header[3], scanning.message_of(message), (), tests=tests)
 
 

@@ -1,4 +1,4 @@
-"""Ruby's backtraces: its own in either order, and those of Rails, Minitest and RSpec."""
+"""Ruby's backtraces: its own in either order, and those of Rails, Minitest, test-unit and RSpec."""
 
 import re
 from collections.abc import Iterator
@@ -10,12 +10,13 @@ from repo_doctor.traces.trace import Failure, Frame, chained
 
 CLUES = (":in ", ":in\n", ".rb:")
 FRAME = (
-    r"(?:(?P<numbered>(?<!\d)\d++: )?(?P<caller>from)\s+|# |(?P<check>\[))?(?:<internal:)?"
+    r"(?:(?P<numbered>(?<!\d)\d++: )?(?P<caller>from)\s+|# |(?P<check>\[))?(?P<internal><internal:)?"
     + scanning.path_ending("")
     + rf">?:(?P<line>{NUMBER})(?::in\s+[`'‘]?(?P<function>[^'’\n]{{1,200}}+)['’]|(?(check)(?=\]:)|(?!)))"
 )
 _OWN_HEADER = r":\s+(.{0,2000}?)\s\(([A-Z][\w:]*)\)(?=\s|$)"
 _TEST = r"(?:Error|Failure):\s+(\w[\w:]*#\w+)|^ +\d+\) (?!Error:|Failure:)(\S.*)"
+_TEST_UNIT = r"^(Error|Failure): (test\w*+[^\n]{0,200}?)\([A-Z][\w:]*\)(?::|$)"
 
 
 def read(text: str) -> Iterator[Failure]:
@@ -49,6 +50,8 @@ def _starts(hit: Hit) -> bool:
 
 
 def _header_before(gap: str) -> Header:
+    if unit := scanning.last_match(_TEST_UNIT, gap):
+        return scanning.last_error(gap[unit.end() :]) if unit[1] == "Error" else Header("Failure")
     if rails := scanning.last_match(r"(?<![\w:])([A-Z][\w:]*+) \((.{0,600})\):\s*$", gap):
         return Header(rails[1], rails[2])
     if (header := scanning.last_error(gap)).type in ("Error", "") and "Failure/Error:" in gap:
@@ -69,13 +72,24 @@ def _error(run: list[Hit]) -> Failure:
         header = Header("Failure", scanning.message_of(" ".join(first.after[2:].strip().partition("\n\n")[0].split())))
     else:
         header = _header_before(first.before)
+    if unit := scanning.last_match(_TEST_UNIT, first.before):
+        return Failure("ruby", header.type, header.message or _expectation(run), tuple(frames), tests=(unit[2],))
     test = scanning.last_match(_TEST, first.before)
     return Failure("ruby", header.type, header.message, tuple(frames), tests=(test[1] or test[2],) if test else ())
+
+
+def _expectation(run: list[Hit]) -> str:
+    """test-unit says what it expected after the frames."""
+    said = next((hit.after for hit in run if hit.after.strip()), "")
+    return scanning.message_of(" ".join(re.split(r"\n(?:===|\n)", said.strip())[0].split()))
 
 
 def _frames(run: list[Hit]) -> list[Frame]:
     """A method written in C is given its caller's place."""
     frames = [scanning.frame_of(hit.match) for hit in run]
+    frames = [
+        Frame("", 0, frame.function) if hit.match["internal"] else frame for hit, frame in zip(run, frames, strict=True)
+    ]
     for number, (frame, caller) in enumerate(pairwise(frames)):
         if frame[:2] == caller[:2] and frame.function != caller.function and " " not in frame.function:
             frames[number] = Frame("", 0, frame.function)

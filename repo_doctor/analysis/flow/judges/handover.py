@@ -108,7 +108,8 @@ def _dropped_error(trail: Trail, variable: Term) -> Iterator[Finding]:
     if binding and variable.source.language == "go" and binding.target.kind == "list":
         status = binding.target.part(-1)
         if status.name == "_" and status is not variable and len(binding.target.parts) == 2:
-            text = f"{doer(variable)} drops the second result of {named(trail.term.name)}, which says whether it worked"
+            source = named(trail.term.name) if trail.term.kind == "call" else code(trail.term, "this expression")
+            text = f"{doer(variable)} drops the second result of {source}, which says whether it worked"
             yield Finding(trail, MAKES if trail.symptom.kind in ("null", "zero") else SHAPES, text, trail.term)
 
 

@@ -6,11 +6,13 @@ from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.bindings import binding_of, members
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program, is_use
-from repo_doctor.analysis.flow.reading import called_name, constructors, definition_of
+from repo_doctor.analysis.flow.reading import called_name, conditions, constructors, definition_of, is_constructor
 from repo_doctor.analysis.flow.spelling import near_miss
-from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
-from repo_doctor.analysis.flow.variables import aliases, local_mentions
+from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, LIKELY_MAKES, MAKES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.variables import aliases, field_mentions, local_mentions
 from repo_doctor.languages.values import Term
+
+_FIELDS_START_NULL = ("ruby", "php", "javascript", "typescript", "tsx", "java", "csharp")
 
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -22,6 +24,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _unbound(program, trail)
     elif _is_field(term) and not trail.path and trail.is_at_value:
         yield from _shared(program, trail)
+        yield from _set_late(program, trail)
 
 
 def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -70,6 +73,29 @@ def _shared(program: Program, trail: Trail) -> Iterator[Finding]:
                     f"{doer(call)} changes it with {named(call.name)}",
                     call,
                 )
+
+
+def _set_late(program: Program, trail: Trail) -> Iterator[Finding]:
+    """A field that the constructor does not always set is null until something else has set it."""
+    field, owner = trail.term, trail.term.inside("class")
+    if trail.symptom.kind != "null" or not owner or field.source.language not in _FIELDS_START_NULL:
+        return
+    bindings = filter(None, map(binding_of, field_mentions(program, owner, field.name)))
+    writes = [binding.name for binding in bindings if binding.binder.second]
+    setters = [definition_of(each) for each in writes]
+    if not writes or not all(setter and not setter.holds(field) for setter in setters):
+        return
+    early = [write for write, setter in zip(writes, setters, strict=True) if setter and is_constructor(setter)]
+    if len(early) == 1 and any(conditions(early[0])):
+        yield Finding(trail, LIKELY_MAKES, f"{doer(early[0])} sets {code(early[0])} only on one branch", early[0])
+    for constructor in constructors(owner) if not early else ():
+        if not _calls_any(constructor, setters):
+            text = f"the constructor of {named(called_name(constructor))} does not set {code(writes[0])}"
+            yield Finding(trail, CAN_MAKE, text, constructor, (writes[0],))
+
+
+def _calls_any(caller: Term, functions: list[Term | None]) -> bool:
+    return any(function and caller.source.mentions(function.name, caller) for function in functions)
 
 
 def _is_field(term: Term) -> bool:
