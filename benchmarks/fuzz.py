@@ -95,7 +95,12 @@ def targets(repo: Path) -> dict[str, Target]:
         return run
 
     cases = map(json.loads, (ROOT / "benchmarks/data/traces/cases.jsonl").read_text().splitlines())
-    blamed = {f"{Path(case['repo']).name}/{case[role]['path']}": case for case in cases for role in ("crash", "cause")}
+    blamed = {
+        f"{Path(case['repo']).name}/{case[role]['path']}": case
+        for case in cases
+        for role in ("crash", "cause")
+        if case[role]
+    }
 
     def investigate(text: str) -> None:
         """Every job, while a file that a trace leads to is damaged."""
@@ -105,7 +110,7 @@ def targets(repo: Path) -> dict[str, Target]:
             (repo / path).write_bytes(source.encode(errors="replace"))
             try:
                 whole(api.locate)(decode((ROOT / "benchmarks/data/traces" / blamed[path]["trace"]).read_bytes()) or "")
-                whole(api.explain)(f"{path}:{blamed[path]['cause']['end_line']}")
+                whole(api.explain)(f"{path}:{source.count(chr(10)) // 2 + 1}")
                 whole(api.review)(None)
             finally:
                 (repo / path).write_bytes(original)
