@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,20 +46,18 @@ class FilePatch:
 
 def parse_diff(text: str) -> list[FilePatch]:
     """Text around the diffs, such as a commit message, is passed over. Raises `InputError`."""
-    if re.search(r"(?m)^\x1b\[[\d;]*m(?:diff|---) ", text):
-        text = re.sub(r"\x1b\[[\d;]*m", "", text)
-    lines = deque(line.rstrip("\r") for line in split_lines(text.removeprefix("\ufeff")))
+    lines = deque(line.rstrip("\r") for line in split_lines(_as_written(text)))
     files: list[FilePatch] = []
     in_git_header = False
     while lines:
-        line = lines.popleft()
+        line = lines.popleft().rstrip()
         if line.startswith(("diff --cc ", "diff --combined ")):
             raise InputError("This is the combined diff of a merge; review the merge commit itself instead.")
         if line.startswith("diff --git "):
             files.append(FilePatch(*_paths(*_git_names(line.removeprefix("diff --git ")))))
             in_git_header = True
         elif line.startswith("--- ") and len(lines) > 1 and lines[0].startswith("+++ ") and _HUNK.match(lines[1]):
-            names = line[4:], lines.popleft()[4:]
+            names = line[4:], lines.popleft()[4:].rstrip()
             if not in_git_header:
                 files.append(_plain_file(*names))
             elif _NO_FILE in names:
@@ -74,7 +73,18 @@ def parse_diff(text: str) -> list[FilePatch]:
     return files
 
 
+def _as_written(text: str) -> str:
+    """Without what a terminal or a web page did to it."""
+    if re.search(r"(?m)^\x1b\[[\d;]*m(?:diff|---|@@) ", text):
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    if re.search(r"(?m)^@@\xa0", text):
+        text = text.replace("\xa0", " ")
+    return text.removeprefix("\ufeff")
+
+
 def _read_header(line: str, file: FilePatch) -> None:
+    if line.startswith(("+++ ", "@@")):  # No hunk could be read, which must not pass for no change.
+        raise _damaged("the first hunk", file)
     if moved := re.match(r"(rename|copy) (from|to) (.+)", line):
         file.copied = moved[1] == "copy"
         setattr(file, "old_path" if moved[2] == "from" else "new_path", _unquoted(moved[3]))
@@ -98,8 +108,20 @@ def _read_hunk(header: re.Match[str], lines: deque[str], file: FilePatch) -> tup
     # Blank context at the very end is often trimmed with the text. Any other shortfall is damage.
     missing = old_count - len(old.lines)
     if missing != new_count - len(new.lines) or missing < 0 or (missing and (lines or old.lines == new.lines)):
-        raise InputError(f"The patch is cut off or damaged at {header[0]} of {file.new_path or file.old_path}.")
+        raise _damaged(header[0], file)
+    if _hunk_goes_on(lines):
+        raise _damaged(header[0], file)
     return old, new
+
+
+def _hunk_goes_on(lines: Iterable[str]) -> bool:
+    """Whether changed lines follow that its counts leave out, as after an edit by hand."""
+    following = next((line for line in lines if not line.startswith((" ", "\\"))), "")
+    return following.startswith(("+", "-", "@@")) and not (following.startswith("--") or _HUNK.match(following))
+
+
+def _damaged(where: str, file: FilePatch) -> InputError:
+    return InputError(f"The patch is cut off or damaged at {where} of {file.new_path or file.old_path}.")
 
 
 def _git_names(names: str) -> tuple[str, str]:

@@ -177,6 +177,8 @@ SAVED_AS = {
     "plain": str.encode,
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "padded": lambda text: text.replace("\n", " \n").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "mail": lambda text: f"Subject: [PATCH] Stop\n\n---\n a.py | 1 +\n\n{text}-- \n2.39\n".encode(),
 }
 
@@ -218,6 +220,8 @@ def test_a_series_of_patches_and_a_plain_diff(make_repo, found):
         ("hello\n", "not a unified diff"),
         ("--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-other\n+x\n", "differs near line 1"),
         ("--- a/a.py\n+++ b/a.py\n@@ -1,2 +1,4 @@\n value_0 = 0\n+x\n", "cut off"),
+        ("--- /dev/null\n+++ b/b.py\n@@ -0,0 +1 @@\n+x = 1\n+breakpoint()\n", "damaged at @@"),
+        ("diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ ... @@\n+breakpoint()\n", "damaged at the first"),
         ("--- /dev/null\n+++ b/../x.py\n@@ -0,0 +1 @@\n+x\n", "not a path inside"),
         ("--- /dev/null\n+++ /tmp/x.py\n@@ -0,0 +1 @@\n+x\n", "not a path inside"),
         ("--- a/.git/config\n+++ b/.git/config\n@@ -1 +1 @@\n-a\n+x\n", "not a path inside"),

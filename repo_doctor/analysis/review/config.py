@@ -42,7 +42,7 @@ def read_config(snapshot: Snapshot, check_ids: Collection[str]) -> Config:
         return Config(warnings=[f"The settings in {source} were not used: {str(error).rstrip('.')}."])
     if table is None:
         return Config()
-    if (version := table.get("version", VERSION)) != VERSION:
+    if str(version := table.get("version", VERSION)) != str(VERSION):
         raise InputError(f"{source} has settings of version {version!r}, and this Repo Doctor reads version {VERSION}.")
     reader = _Reader(source)
     table = {key: value for key, value in table.items() if reader.is_known(key, _KEYS, "key")}
