@@ -122,6 +122,11 @@ CASES = {
     "php: parameter added": case(
         PHP, {"src/Tax.php": ("($a", "($a, $b")}, "error call-mismatch src/Tax.php:4 app.php:3"
     ),
+    "php: a class named after its folders": case(
+        {"Mail/Message.php": "<?php\nclass Mail_Message {}\n", "send.php": "<?php\n$m = new Mail_Message();\n"},
+        {"Mail/Message.php": None},
+        "error broken-reference -Mail/Message.php:2 send.php:2",
+    ),
     "php: parameter dropped": case(PHP, {"src/Tax.php": ("($a", "(")}),
     "c#: parameter added": case(
         CSHARP, {"Shop/Tax.cs": ("int a", "int a, int b")}, "error call-mismatch Shop/Tax.cs:3 App.cs:3"

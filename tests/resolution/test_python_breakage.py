@@ -52,6 +52,14 @@ CASES = {
     ),
     "patch that creates": case(using("import mock\nmock.patch('shop.tax.tax', create=True)\n"), RENAME),
     "dotted string": case(using("HOOKS = ['shop.tax.tax']\n"), RENAME, renamed("app.py:1", severity="warning")),
+    "super() in a mixin": case(
+        BASE
+        | {
+            "mix.py": "from base import Base\nclass Root: ...\nclass Loud(Base):\n    def say(self, key):\n"
+            "        return super().load(key)\nclass Both(Loud, Base): ...\n"
+        },
+        {"mix.py": ("Loud(Base)", "Loud(Root)")},
+    ),
     "__all__": case(
         {"a.py": "__all__ = ['f']\ndef f(): ...\n"},
         {"a.py": ("def f(): ...\n", "")},

@@ -16,6 +16,7 @@ from repo_doctor.repo.change import Change, FileChange
 Result = TypeVar("Result")
 
 _MOST_QUOTED_LINES = 40
+_MOST_SOURCES = 4
 
 
 def compare(change: Change, before: Index, after: Index) -> "Comparison":
@@ -120,12 +121,28 @@ class Comparison:
             return
         own = self.old_path(path)
         is_added = self.is_added(path, use.line, use.end_line)
-        sources = self.removals.get(use.name, {}) if is_added else {}
+        sources = self._likely_sources(path, use) if is_added else []
         for old_path in dict.fromkeys(filter(None, (own, *sources))):
             for old in self.before.named(old_path, use.name):
                 is_same_place = old_path == own and old.line == self.old_line(path, use.line)
                 if old.chain.dotted == use.chain.dotted and (is_added or is_same_place):
                     yield old_path, old
+
+    def _likely_sources(self, path: str, use: Use) -> list[str]:
+        """Files that a use may have moved from. Each must be parsed, and a large change can offer hundreds."""
+        removed = self.removals.get(use.name, {})
+        if len(removed) <= _MOST_SOURCES:
+            return list(removed)
+        return self._removed_from.get(self.after.line(path, use.line).strip(), [])[:_MOST_SOURCES]
+
+    @cached_property
+    def _removed_from(self) -> dict[str, list[str]]:
+        """For the text of each removed line, its files."""
+        found: dict[str, list[str]] = {}
+        for file in self.files:
+            for text in {self.before.line(file.old_path or "", line).strip() for line in file.removed_lines}:
+                found.setdefault(text, []).append(file.old_path or "")
+        return found
 
     @cached_property
     def removals(self) -> dict[str, dict[str, list[int]]]:

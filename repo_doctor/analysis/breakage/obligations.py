@@ -11,7 +11,7 @@ from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import Place
 from repo_doctor.index.resolution.table import Table
 
-_COUNTS_PARAMETERS = ("java", "csharp", "rust")
+_COUNTS_PARAMETERS = ("java", "csharp")
 _JUDGED = ("python", "typescript", "tsx", "php", *_COUNTS_PARAMETERS)
 
 

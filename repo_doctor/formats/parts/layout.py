@@ -115,10 +115,10 @@ def other_suspects(report: Report) -> list[Suspect]:
 
 def revision_note(item: Evidence, report: Report) -> str:
     """Says when lines are not those of the state that the answer is about."""
-    if item.rev in (None, STAGED, PATCHED):
+    if not item.rev or item.rev in (STAGED, PATCHED) or not report.claims:
         return ""
-    revisions = {cited.rev for finding in report.claims for cited in finding.evidence}
-    return f"at {item.rev[:7]}" if item.rev and len(revisions) > 1 else ""
+    # A finding ends with what is broken now, so its last lines are of that state.
+    return "" if item.rev == report.claims[0].evidence[-1].rev else f"at {item.rev[:7]}"
 
 
 def verdict(report: Report) -> str | None:

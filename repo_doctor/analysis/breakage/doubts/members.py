@@ -38,11 +38,20 @@ class MemberDoubts(Doubts):
         receiver = use.chain.dotted.rpartition(".")[0]
         is_own = receiver in ("self", "cls", "this")
         is_exact = not is_dynamic if is_own else not self.site.now.bound
+        if receiver.startswith("super") and self._is_mixed_in():
+            return "unknown"
         if not self.is_new:
             return "sure" if is_exact or receiver.startswith("super") else self._of_heirs(owner)
         if receiver.startswith("super") or "Mixin" in owner.definition.name:
             return "unknown"
         return self._of_new_member(owner, is_own=is_own, is_exact=is_exact)
+
+    def _is_mixed_in(self) -> bool:
+        """In a subclass with several bases, Python's `super()` goes on to the next of those."""
+        scope = self.after.table(self.site.path).scope_at(self.site.reference.line)
+        caller = self.after.names.classes.around(self.site.path, scope) if self.language == "python" else None
+        heirs = self.after.resolver.subclasses(caller) if caller else []
+        return any(len(heir.definition.bases) > 1 for heir in heirs)
 
     def _deferred_to_base(self) -> bool:
         """The removed method called the one that it overrode, which is still there."""

@@ -36,7 +36,9 @@ class Packages(Linker):
         neighbours = (
             self._by_folder_name.get(package.rpartition(".")[2].lower(), []) if self._may_be_anywhere(name) else []
         )
-        for paths in (self._by_stem.get(name, []), neighbours[:_MOST_NEIGHBOURS]):
+        # Before PHP had namespaces, `Mail_Message` lived in Mail/Message.php.
+        stems = dict.fromkeys((name, name.rpartition("_")[2]))
+        for paths in (*(self._by_stem.get(stem, []) for stem in stems), neighbours[:_MOST_NEIGHBOURS]):
             tables = [table for table in map(self.names.table, paths) if table.outline.package == package]
             tables.sort(key=lambda table: -nearness(table.path, near))
             if found := [each for table in tables for each in table.defined_in(TOP_LEVEL, name)]:
