@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from repo_doctor.analysis.citations.written import Anchor, Span
+from repo_doctor.repo.hunks import hunks_between
 
 _GAP = r"(?m)^[ \t]*(?:#|//)[ \t]*(?:\.\.\.|…).*$|…|\.\.\.|\[redacted\]"
 _MOST_PLACES = 500
@@ -72,12 +73,13 @@ class Content:
     def follow(self, span: Span, later: "Content") -> Span | None:
         """Where these lines are in a later version; `None` when the first or the last of them was edited."""
         old, new = ([line.strip() for line in content.lines] for content in (self, later))
-        if old == new:
-            return span
-        blocks = SequenceMatcher(None, old, new).get_matching_blocks()
-        ends = [to + line - at for line in span for at, to, size in blocks if at < line <= at + size]
-        if len(ends) == 2:
-            return ends[0], ends[1]
+        hunks = hunks_between(old, new)
+        if not any(line in hunk.removed for hunk in hunks for line in span):
+            first, last = (
+                line + sum(len(added) - len(removed) for removed, added in hunks if removed.stop <= line)
+                for line in span
+            )
+            return first, last
         cited = old[span[0] - 1 : span[1]]
         starts = [at for at, line in enumerate(new) if line == cited[0] and new[at : at + len(cited)] == cited]
         return (starts[0] + 1, starts[0] + len(cited)) if len(starts) == 1 else None
