@@ -17,8 +17,11 @@ _PIPE_CLOSED = 141
 
 def main() -> NoReturn:
     gc.set_threshold(200_000)  # A run is short and makes few cycles; the default costs a tenth of its time.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # It was closed before the program started.
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         status = _run(sys.argv[1:])

@@ -100,6 +100,16 @@ def test_a_closed_pipe_and_a_full_disk_end_cleanly(repo):
         assert (failed.returncode, failed.stderr) == (2, "repo-doctor: No space left on device.\n")
 
 
+def test_closed_streams_are_no_error(repo):
+    def run(redirection, text):
+        return subprocess.run(
+            f"repo-doctor explain '{text}' {redirection}", shell=True, cwd=repo.path, capture_output=True
+        )
+
+    silent, mute = run(">&-", "half"), run("2>&-", " ")
+    assert (silent.returncode, silent.stderr, mute.returncode, mute.stdout) == (0, b"", 2, b"")
+
+
 def test_help_version_and_completion(repo):
     assert repo.run("--version").stdout == f"repo-doctor {__version__}\n"
     for name in command_names():
