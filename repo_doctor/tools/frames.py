@@ -40,6 +40,8 @@ class Frames(Tool[tuple[Problem, ...]]):
     def run(self, workspace: Workspace) -> Result[tuple[Problem, ...]]:
         snapshot, failures = workspace.snapshot, traces.parse(workspace.request.text)
         crashes = crashes_in(workspace.index, workspace.request.text)
+        if not failures:
+            return Result((), warnings=("The text holds no failure.",))
         if not crashes:
             return Result((), searched=tuple(Search(_sought(failure), len(snapshot.files)) for failure in failures[:3]))
         problems = tuple(

@@ -5,9 +5,10 @@ from typing import Self
 
 from pydantic import Field
 
-from repo_doctor.analysis.flow import Cause, causes_of
+from repo_doctor.analysis.flow import Cause, Followed, follow
 from repo_doctor.analysis.flow.recent import ChangedSince, uncommitted
-from repo_doctor.analysis.frames import crashes_in
+from repo_doctor.analysis.flow.vanished import vanished
+from repo_doctor.analysis.frames import Crash, crashes_in
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.errors import ToolError
@@ -41,13 +42,22 @@ class Origin(Tool[Origins]):
         crashes = crashes_in(workspace.index, workspace.request.text)
         if self.problem > len(crashes):
             raise ToolError(f"The text holds no problem number {self.problem} in this repository.")
-        request, crash = workspace.request, crashes[self.problem - 1]
-        if request.since:
-            changed: ChangedSince | None = ChangedSince(workspace.repository, request.since)
-        else:  # A trace of another version owes nothing to today's edits.
-            changed = None if any(site.moved for site in crash.sites) else uncommitted(workspace.repository)
-        when, top = changed.when if changed else "", request.options.top
-        causes = causes_of(workspace.index, crash, top=top, changed=changed, changed_when=when, nearby=self.nearby)
+        causes, gave_up = self._follow(workspace, crashes[self.problem - 1])
         seen = (lines for cause in causes for lines in (*cause.claim.evidence, *cause.suspect.evidence))
         hops = (hop for cause in causes for hop in cause.hops)
-        return Result(Origins(causes), seen=tuple(dict.fromkeys(seen)), statements=tuple(dict.fromkeys(hops)))
+        return Result(
+            Origins(causes),
+            seen=tuple(dict.fromkeys(seen)),
+            statements=tuple(dict.fromkeys(hops)),
+            warnings=("The search for a cause reached its limit of work, so it may have missed one.",) * gave_up,
+        )
+
+    def _follow(self, workspace: Workspace, crash: Crash) -> Followed:
+        request, repository = workspace.request, workspace.repository
+        changed = ChangedSince(repository, request.since) if request.since else None
+        if cause := vanished(workspace.index, repository.git, crash):
+            return Followed((cause,))
+        if not request.since and not any(site.moved for site in crash.sites):  # Else it is of another version.
+            changed = uncommitted(repository)
+        when, top = changed.when if changed else "", request.options.top
+        return follow(workspace.index, crash, top=top, changed=changed, changed_when=when, nearby=self.nearby)

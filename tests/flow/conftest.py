@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from repo_doctor.analysis.flow import causes_of
+from repo_doctor.analysis.flow import follow as followed
 from repo_doctor.analysis.frames import Crash, Site
 from repo_doctor.core.events import Observer
 from repo_doctor.core.request import Request
@@ -23,6 +23,6 @@ def follow(make_repo):
             path, line = next((path, number) for path, number, text in lines if text.endswith(" crash"))
             frame, (kind, _, message) = Frame(path, line), error.partition(": ")
             site = Site(path, line, index.enclosing(path, line), frame)
-            return causes_of(index, Crash(Failure("", kind, message, (frame,)), (site,)))
+            return followed(index, Crash(Failure("", kind, message, (frame,)), (site,))).causes
 
     return causes

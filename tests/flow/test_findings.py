@@ -111,3 +111,95 @@ def test_what_is_pushed_onto_an_object_is_not_its_field(follow):
 def test_a_dropped_type_assertion_is_quoted_as_written(follow):
     program = "package a\nfunc F(v any) int {\n\tuser, _ := v.(*User)\n\treturn user.Age // crash\n}\n"
     assert "of `v.(*User)`" in follow({"a.go": program}, "panic: nil pointer dereference")[0].suspect.text
+
+
+NO_MONEY = 'File "/app/shop.py", line 1, in <module>\n from till import money\n'
+NO_MONEY += "ImportError: cannot import name 'money' from 'till'"
+TILL = "RATE = 2\n\n\ndef money(cents):\n    return cents\n"
+
+
+def causes(repo, text):
+    report = api.locate(text, repo=repo.path)
+    assert not report.rejected
+    return [(claim.evidence[0].place, claim.text) for claim in report.claims if claim.kind == "cause"]
+
+
+def test_a_name_that_an_edit_renamed(make_repo):
+    repo = make_repo({"shop.py": "from till import money\n", "till.py": TILL})
+    repo.write({"till.py": TILL.replace("money", "cash")})
+    assert causes(repo, NO_MONEY) == [("till.py:4", "“money” was renamed to `cash` since the last commit.")]
+
+
+def test_a_name_that_a_commit_removed(make_repo):
+    repo = make_repo({"shop.py": "from till import money\n", "till.py": TILL})
+    commit = repo.commit({"till.py": "RATE = 2\n"})
+    repo.commit({"notes.txt": "money"})
+    text = f"“money” was removed from `till.py`, near this line, by commit {commit[:10]}."
+    assert causes(repo, NO_MONEY) == [("till.py:1", text)]
+
+
+def test_a_namesake_that_left_another_file_is_no_cause(make_repo):
+    repo = make_repo({"shop.py": "from till import money\n", "till.py": "RATE = 2\n", "bank.py": TILL})
+    repo.commit({"bank.py": "RATE = 2\n"})
+    assert causes(repo, NO_MONEY) == []
+
+
+def test_compiler_errors_from_one_rename_are_one_finding(make_repo):
+    users = "package a\n\nfunc A() { sell() }\n\nfunc B() { sell() }\n"
+    repo = make_repo({"a.go": users, "till.go": "package a\n\nfunc sell() {}\n"})
+    repo.write({"till.go": "package a\n\nfunc vend() {}\n"})
+    assert [at for at, _ in causes(repo, "# a\n./a.go:3:12: undefined: sell\n./a.go:5:12: undefined: sell\n")] == [
+        "till.go:3"
+    ]
+
+
+def test_the_expected_value_of_an_assertion_is_not_the_bad_one(follow):
+    program = """
+        def unit(name):
+            code = "kg_NET"
+            return shorten(code)
+        assert unit("a") == "kg_NET"  # crash
+    """
+    found = follow({"a.py": program}, "AssertionError: assert 'kg' == 'kg_NET'")
+    assert not any("which the error shows" in cause.suspect.text for cause in found)
+
+
+def test_a_key_is_blamed_where_it_is_written_and_not_in_the_table_class(make_repo):
+    source = """
+        class Table:
+            def __getitem__(self, key):
+                return self.rows[key]
+            def __delitem__(self, key):
+                del self.rows[key]
+        def price(table):
+            return table["pirce"]
+    """
+    text = 'File "/a/t.py", line 7, in price\n return table["pirce"]\n'
+    text += "File \"/a/t.py\", line 3, in __getitem__\n return self.rows[key]\nKeyError: 'pirce'"
+    assert [at for at, _ in causes(make_repo({"t.py": source}), text)] == ["t.py:7"]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "....\n4 passed in 0.04s\n",
+        "45 runs, 150 assertions, 0 failures, 0 errors\n",
+        "ok  \tpassed\t0.2s\n",
+    ],
+)
+def test_a_run_that_passed_has_nothing_to_locate(make_repo, output):
+    report = api.locate(output, repo=make_repo({"runs.py": "def passed(runs):\n    return runs\n"}).path)
+    assert (report.status, report.warnings) == ("not_found", ("The text holds no failure.",))
+
+
+def test_the_titles_of_tests_are_no_report_in_words(make_repo):
+    titles = "".join(f" ✓ it should be in the cart when the {word} is a mug\n" for word in "abcdef")
+    text = f'{titles}File "/a/cart.py", line 6, in price\n return find(name).price\nAttributeError: price'
+    assert "match" not in [claim.kind for claim in api.locate(text, repo=make_repo({"cart.py": CART}).path).claims]
+
+
+def test_a_rename_behind_a_rust_visibility(make_repo):
+    repo = make_repo({"src/lib.rs": "fn a() { till::sell() }\n", "src/till.rs": "pub(crate) fn sell() {\n}\n"})
+    repo.write({"src/till.rs": "pub(crate) fn vend() {\n}\n"})
+    text = "error[E0425]: cannot find function `sell` in module `till`\n --> src/lib.rs:1:16\n"
+    assert [at for at, _ in causes(repo, text)] == ["src/till.rs:1"]

@@ -17,6 +17,7 @@ from repo_doctor.analysis.frames import Crash
 from repo_doctor.languages.values import Term
 
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "<", ">", "<=", ">=", "in", "not in", "as", ".", "+=", "-=", "*=")
+_SUBSCRIPTS = ("__getitem__", "[]", "offsetGet")
 _MOST_EMPTY_FRAMES = 3
 _DIVISIONS = ("/", "//", "%", "/=", "%=", "//=")
 
@@ -38,14 +39,25 @@ class Scene:
     def starts(self) -> list[Trail]:
         if self.symptom.kind == "arguments":
             return list(self._spread_keywords())
+        if self.is_in_subscript and (found := self._caller().starts()):
+            return found
         found = list(self._from_failure())
         if not found and not self.of_kind("raise"):
             found = list(_STARTS.get(self.symptom.kind, Scene._operands)(self)) or list(self._operands())
         if found or len(self.crash.sites) < 2 or self.symptom.kind == "recursion":
             return found
         # Nothing is computed here, as in a generated method, so its caller gave it the value.
+        return self._caller().starts()
+
+    def _caller(self) -> "Scene":
         outer = replace(self.crash, sites=self.crash.sites[1:_MOST_EMPTY_FRAMES], callee=self.crash.site.frame)
-        return Scene(self.program, outer, self.symptom).starts()
+        return Scene(self.program, outer, self.symptom)
+
+    @property
+    def is_in_subscript(self) -> bool:
+        """A class that acts as a table only hands on the key that its caller wrote."""
+        function, is_lookup = self.crash.site.definition, self.symptom.kind in ("missing", "index")
+        return is_lookup and len(self.crash.sites) > 1 and function is not None and function.name in _SUBSCRIPTS
 
     def of_kind(self, *kinds: str) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds]

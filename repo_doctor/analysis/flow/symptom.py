@@ -118,10 +118,14 @@ _PATTERNS: tuple[tuple[Kind, str], ...] = (
 _NOT_TYPES = ("iterable", "callable", "subscriptable", "serializable")
 
 
-def symptom_of(error_type: str, message: str) -> Symptom:
+def symptom_of(error_type: str, message: str, line: str = "") -> Symptom:
+    """`line` is the one that crashed. What a failed assertion has written there is what it expected."""
     message = message[:_LONGEST_MESSAGE]
     headline = f"{error_type}: {message.partition(chr(10))[0]}"
     is_assertion = "assert" in error_type.lower() or message.lower().startswith("assert")
+    if is_assertion or error_type in ("Failure", "FAIL"):
+        for expected in re.findall(r"""(?<=['"])[^'"\\]{2,}(?=['"])""", line[:_LONGEST_MESSAGE]):
+            message = re.sub(rf"""['"]{re.escape(expected)}['"]""", "…", message)
     for kind, pattern in () if is_assertion else _PATTERNS:
         found = re.search(pattern, headline)
         if found and found.groupdict().get("actual") not in _NOT_TYPES:

@@ -1,5 +1,6 @@
 """An object that was never finished, or that other code changed."""
 
+import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.flow import library
@@ -12,6 +13,7 @@ from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, LIKELY_MAKES, MA
 from repo_doctor.analysis.flow.variables import aliases, field_mentions, local_mentions
 from repo_doctor.languages.values import Term
 
+_READING = r"(?i)(?:is|has|get|contains|includes?|each|for_?each|index_?of|starts|ends|equals)|.*\?$"
 _FIELDS_START_NULL = ("ruby", "php", "javascript", "typescript", "tsx", "java", "csharp")
 
 
@@ -66,11 +68,12 @@ def _shared(program: Program, trail: Trail) -> Iterator[Finding]:
         call = mention.parent
         if call and call.kind == "call" and call.first is mention and call.rest and not program.is_in_trace(call):
             is_reading = library.does(call, "looks up", "keeps", "maps", "picks", "filters", "cuts")
+            is_reading = is_reading or bool(re.match(_READING, call.name))
             if not is_reading or library.does(call, "removes"):
                 yield Finding(
                     trail,
                     SHAPES * 0.6 if library.is_known(call) else COMPUTES,
-                    f"{doer(call)} changes it with {named(call.name)}",
+                    f"{doer(call)} may change it with {named(call.name)}",
                     call,
                 )
 

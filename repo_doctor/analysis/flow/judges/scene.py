@@ -35,6 +35,8 @@ def judge(scene: Scene) -> Iterator[Finding]:
         yield from _miscalled(scene)
     elif kind == "attribute":
         yield from _no_such_member(scene)
+    elif kind == "missing" and scene.is_in_subscript:
+        yield from _key_of_caller(scene)
 
 
 def _given_from_outside(scene: Scene) -> Iterator[Finding]:
@@ -46,6 +48,13 @@ def _given_from_outside(scene: Scene) -> Iterator[Finding]:
     if functions and program.is_called_from_outside(functions[-1]) and scene.symptom.kind in ("value", "missing"):
         text = f"“{quotes[0]}” comes from the code that uses {named(functions[-1].name)}, outside this repository"
         yield Finding(scene.trail(functions[-1]), MAKES, text, functions[-1])
+
+
+def _key_of_caller(scene: Scene) -> Iterator[Finding]:
+    for term in scene.program.at(scene.crash.sites[1]):
+        if term.kind == "index" and term.second.kind == "text" and term.second.name == scene.symptom.name:
+            text = f"{doer(term)} asks for {code(term.second, 'a key')}, which {code(term.first, 'the table')} lacks"
+            yield Finding(scene.trail(term), CAN_MAKE, text, term)
 
 
 def _freed(scene: Scene) -> Iterator[Finding]:

@@ -108,6 +108,7 @@ def _mistyped(trail: Trail) -> Verdict:
     found = "text" if trail.path else library.type_of(term)
     if library.same_type(found, symptom.actual):
         is_plain = library.environment_variable(term) or term.kind in ("call", "operation", "comprehension")
+        is_plain = is_plain and not (symptom.name and term.name[:1].isupper())  # Its class may have lost the member.
         return MAKES if is_plain else CAN_MAKE, "which has the type that the error names"
     if found and not symptom.actual and not library.same_type(found, symptom.expected):
         is_likely = found not in ("list", "record", "function") or symptom.name in ("trim", "split", "toLowerCase")
@@ -131,7 +132,7 @@ def _computed(trail: Trail) -> Verdict:
         name = into.name if into.kind == "function" else label(into) or into.first.name
         is_renamed = label(term) != name if into.kind == "function" else not related(label(term), name)
         return (COMPUTES * 1.2, "") if is_renamed and (term.kind == "member" or term.second.kind != "name") else None
-    if symptom.keys is not None and does(term, "normalises"):
+    if symptom.keys is not None and does(term, "normalises") and not symptom.message.startswith("assert"):
         return SHAPES, "which changes the key"
     if term.kind == "call" and not does(term, "keeps", "unwraps", "looks up", "normalises", "measures", "fails"):
         return COMPUTES * (1 if term.rest else 0.8), ""

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from repo_doctor.analysis.flow import causes_of
+from repo_doctor.analysis.flow import follow
 from repo_doctor.analysis.frames import Crash, crashes_in
 from repo_doctor.analysis.review.testing.runners import Failed
 from repo_doctor.analysis.review.testing.selection import Reach
@@ -34,7 +34,7 @@ class Blame:
     def _along_the_crash(self, crash: Crash, files: Mapping[str, FileChange]) -> Iterator[Evidence]:
         """A changed line that the failure passes; else one in a function that it passes."""
         changed = {path: file.added_lines for path, file in files.items()}
-        places = [place for cause in causes_of(self._index, crash, changed=changed) for place in cause.places]
+        places = [place for cause in follow(self._index, crash, changed=changed).causes for place in cause.places]
         places += [(site.path, site.line) for site in crash.sites]
         for in_tests in (False, True):
             passed = [

@@ -9,7 +9,7 @@ from repo_doctor import traces
 from repo_doctor.core.case import Analysis, Case
 from repo_doctor.engines.local.engine import Job
 from repo_doctor.engines.local.leads import Lead
-from repo_doctor.engines.local.locate.prose import is_report
+from repo_doctor.engines.local.locate.prose import is_passing_run, is_report
 
 _SUSPECTS_OF_A_TRACE = 10
 """Whoever asks for more than this gets the ranked matches of the trace's words after its own suspects."""
@@ -39,9 +39,9 @@ def analyze(case: Case) -> Analysis:
 
 
 def _ways(case: Case) -> tuple[str, ...]:
-    """A bare trace of another project never goes to the words: their best match would be a guess."""
+    """A bare trace of another project, or a run that passed, never goes to the words: their best match is a guess."""
     if not traces.parse(case.request.text):
-        return ("words",)
+        return ("trace",) if is_passing_run(case.request.text) else ("words",)
     from repo_doctor.engines.local.locate.trace import problems
 
     wants_more = case.request.options.top > _SUSPECTS_OF_A_TRACE and problems(case)

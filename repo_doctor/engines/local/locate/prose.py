@@ -8,12 +8,24 @@ from repo_doctor.core.words import word_set
 _WORDS_OF_A_REPORT = 35
 _LONGEST_REPORT = 60_000
 _MOST_FAILURES_IN_A_REPORT = 6
+_ENDING_CHARS = 1500
+_PASSED = (
+    r"(?m)^[= ]*\d+ passed\b.* in [\d.]+s|^\s*Tests:? +\d+ passed|^\s*\d+ passing \(|\b0 failures\b|^. fail 0$"
+    r"|^test result: ok\.|^ok +\t\S+\t|^OK \(\d+ test|^Ran \d+ tests? in \S+\s+OK|Failures: 0, Errors: 0"
+)
+_FAILED = r"\b[1-9]\d* (?:fail|error)|FAIL|(?:Failures|Errors): [1-9]"
 _CONNECTIVES = word_set("a an and be but i if in is it of should that the this to was we when with")
 _MACHINE_MADE = (
     r"^(?:\s\s|\t|[{\[\"']|E |note:|The above exception|During handling|Traceback)"
-    r"|^==|Sanitizer"
+    r"|^==|Sanitizer|^\s*(?:[✓✔√×✕✗✖❯●↓]|(?:not )?ok \d|# Subtest|FAIL|PASS|std(?:out|err) \|)"
     r"|0x[\da-f]{4}|^.{0,40}(?:\d\d:\d\d:\d\d| \| )|^\S+(?:Error|Exception)\b|\.\w+\"?(?::|\(|, line |:line )\d"
 )
+
+
+def is_passing_run(text: str) -> bool:
+    """Whether the text is a test runner's output, and ends in a tally with no failure."""
+    ending = text[-_ENDING_CHARS:]
+    return bool(re.search(_PASSED, ending)) and not re.search(_FAILED, ending) and not is_report(text)
 
 
 def is_report(text: str) -> bool:

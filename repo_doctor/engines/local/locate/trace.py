@@ -22,9 +22,8 @@ _UNEXPLAINED_TESTS_SHOWN = 3
 def leads(case: Case) -> Iterator[Lead]:
     yield Lead("Find the trace's frames in this checkout", Frames())
     for problem in problems(case):
-        if problem.ran:
-            purpose = f"Follow the bad value back from {problem.crash.evidence[0].place}"
-            yield Lead(purpose, Origin(problem=problem.number))
+        purpose = "Follow the bad value back from" if problem.ran else "Look for the change that broke"
+        yield Lead(f"{purpose} {problem.crash.evidence[0].place}", Origin(problem=problem.number))
     for first, *_ in _by_cause(case):
         for cause in (cause for cause in _answer(first, case) if cause.dated):
             yield Lead(f"Find the commit that last changed {cause.claim.evidence[0].place}", _history(cause))

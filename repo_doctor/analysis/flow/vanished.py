@@ -1,0 +1,96 @@
+"""The error says that a name does not exist. It may have until a recent change."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from repo_doctor.analysis.flow.cause import Cause
+from repo_doctor.analysis.flow.edits import UNCOMMITTED
+from repo_doctor.analysis.frames import Crash
+from repo_doctor.core.claims import Claim
+from repo_doctor.core.errors import DoctorError
+from repo_doctor.index.index import Index
+from repo_doctor.repo.git import Git
+from repo_doctor.repo.unified_diff import FilePatch, Side, parse_diff
+
+_RECENT_COMMITS = 40
+_SECONDS = 3.0
+_NOT_THERE = (
+    r"cannot import name '(\w+)'|name '(\w+)' is not defined|(?<!'NoneType' object )has no attribute '(\w+)'"
+    r"|(\w+) is not (?:defined|a function|a constructor)|(?:export named|exported member(?: named)?) '(\w+)'"
+    r"|Cannot find name '(\w+)'|Property '(\w+)' does not exist"
+    r"|undefined (?:local variable or )?method [`'](\w+[?!]?)' for (?!nil)|uninitialized constant (?:\w+::)*(\w+)"
+    r"|undefined (?:method|function) (?:[\w\\]+(?:::|\\))?(\w+)\("
+    r"|undefined: (?:\w+\.)?(\w+)|has no field or method (\w+)"
+    r"|(?:cannot find (?:function|type|struct)|no (?:method|function or associated item) named) `(\w+)`"
+)
+_HEADINGS = (
+    r"\b(?:def|function|fn|func|fun|class|struct|enum|interface|type|const) (?:self\.|\([^()]*\) )?(\w+[?!]?)",
+    r"^\s*(?:(?:async|static|public|private|protected) )*(\w+)\(.*\{$",
+    r"^(\w+) = ",
+)
+_IMPORT = r"\s*(?:import|from|use)\b.*\b{0}\b|.*\b{0}\b.*= require\("
+
+
+def vanished(index: Index, git: Git | None, crash: Crash) -> Cause | None:
+    missing = re.search(_NOT_THERE, crash.message)
+    if not (missing and git):
+        return None
+    name = next(filter(None, missing.groups()))
+    with suppress(DoctorError):  # The history is a bonus, which a partial clone may not be able to give.
+        for when, file in _changes(git, name):
+            if file.new_path and _could_supply(index, file.new_path, name, crash):
+                causes = (_cause(index, file.new_path, name, when, hunk, crash) for hunk in file.hunks)
+                if cause := next(filter(None, causes), None):
+                    return cause
+    return None
+
+
+def _changes(git: Git, name: str) -> Iterator[tuple[str, FilePatch]]:
+    """The patches that changed how often a name occurs, newest first, each with the words for when it was made."""
+    options = ("-p", "-U3", "--relative", "--src-prefix=a/", "--dst-prefix=b/", f"-S{name}")
+    edits = git.run("diff-index", *options, "HEAD", "--", seconds=_SECONDS)
+    yield from ((UNCOMMITTED, file) for file in parse_diff(edits.decode(errors="replace")))
+    recent = git.run("rev-list", f"--max-count={_RECENT_COMMITS}", "--no-merges", "HEAD", "--")
+    log = git.run("log", "--no-walk", "--stdin", "--format=%x00%H", *options, stdin=recent, seconds=_SECONDS)
+    for entry in log.decode(errors="replace").split("\0")[1:]:
+        yield from ((f"by commit {entry[:10]}", file) for file in parse_diff(entry.partition("\n")[2]))
+
+
+def _could_supply(index: Index, path: str, name: str, crash: Crash) -> bool:
+    """Whether the file lacks the name now, and is where the crashing line would have found it."""
+    outline, site = index.outline(path) if path in index.sources else None, index.outline(crash.site.path)
+    if not outline or not site or any(each.name == name for each in outline.definitions):
+        return False
+    *folders, file = path.split("/")
+    said = set(re.findall(r"\w+", crash.message + " ".join(each.module for each in site.imports)))
+    names = {file.partition(".")[0], *(each.name for each in outline.definitions if each.kind == "class")}
+    is_same_package = outline.language == "go" and folders == crash.site.path.split("/")[:-1]
+    return path == crash.site.path or is_same_package or not said.isdisjoint(names)
+
+
+def _cause(index: Index, path: str, name: str, when: str, hunk: tuple[Side, Side], crash: Crash) -> Cause | None:
+    old, new = (side.lines for side in hunk)
+    removed, added = [line for line in old if line not in new], [line for line in new if line not in old]
+    imports = [line for line in removed if path == crash.site.path and re.match(_IMPORT.format(re.escape(name)), line)]
+    gone = next((line for line in removed if _defined_on(line) == name), None) or next(iter(imports), None)
+    if not gone:
+        return None
+    lines = index.snapshot.lines(path)
+    heirs = [line for line in added if (heir := _defined_on(line)) and line == gone.replace(name, heir, 1)]
+    beside = sorted(enumerate(new), key=lambda line: abs(line[0] - old.index(gone)))
+    anchor = next((line for line in (*heirs, *(line for _, line in beside)) if line.strip() and line in lines), None)
+    if not anchor:
+        return None
+    numbers = (number for number, line in enumerate(lines, 1) if line == anchor)
+    evidence = (index.snapshot.cite(path, min(numbers, key=lambda number: abs(number - hunk[1].start - 3))),)
+    if anchor in heirs:
+        text = f"“{name}” was renamed to `{_defined_on(anchor)}` {when}."
+    else:
+        what = "The import of " if gone in imports else ""
+        text = f"{what}“{name}” was removed from `{path.rpartition('/')[2]}`, near this line, {when}."
+    return Cause(Claim("cause", text, evidence), (), Claim("suspect", text, evidence), sure=True, dated=False)
+
+
+def _defined_on(line: str) -> str | None:
+    return next((found[1] for pattern in _HEADINGS if (found := re.search(pattern, line[:300]))), None)
