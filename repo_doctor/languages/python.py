@@ -160,10 +160,11 @@ class Python(Reader):
         return self.file_doc(body) if body else None
 
     def file_doc(self, root: Node) -> Lines | None:
-        for position in range(root.named_child_count):
-            statement = root.named_child(position)
-            if statement and not statement.is_extra:
-                value = statement.named_child(0) if statement.type == "expression_statement" else None
-                is_text = value is not None and value.type in ("string", "concatenated_string")
-                return (line_of(statement), last_line_of(statement)) if is_text else None
-        return None
+        statement = root.named_child(0) if root.named_child_count else None
+        if statement and statement.is_extra:  # Asking for each child by its number would take quadratic time.
+            statement = next((child for child in root.named_children if not child.is_extra), None)
+        if not statement or statement.type != "expression_statement":
+            return None
+        value = statement.named_child(0)
+        is_text = value is not None and value.type in ("string", "concatenated_string")
+        return (line_of(statement), last_line_of(statement)) if is_text else None
