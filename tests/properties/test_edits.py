@@ -27,7 +27,7 @@ seeded = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=2,
+    max_examples=4,
     phases=[Phase.generate],
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
@@ -208,7 +208,7 @@ def shown_in(name, output):
 
 
 @each_language
-@settings(seeded, max_examples=1)
+@settings(seeded, max_examples=2)
 @given(chance=chances)
 def test_every_citation_in_every_format_rereads_true(program, chance):
     edited, _ = with_blank_lines(program, chance)

@@ -11,7 +11,7 @@ EXPRESSIONS = {
     "chain": "a" + ".b()" * DEPTH,
     "brackets": "(" * DEPTH + "a" + ")" * DEPTH,
 }
-BLOCKS = "if (a) { " * DEPTH + "g(a); " + "} " * DEPTH + "if (a) { g(a); } else " * DEPTH + "{ g(a); }"
+BLOCKS = "if (a) {\n" * DEPTH + "g(a); " + "} " * DEPTH + "if (a) { g(a); } else\n" * DEPTH + "{ g(a); }"
 PROGRAMS = {
     "deep.py": (
         "def f(a):\n    x = {}\n    return x.y\n",

@@ -65,7 +65,7 @@ def test_tests_that_were_started_end_with_the_review(make_repo, tmp_path, ending
     repo = make_repo({"README": ""}).write({"calc.py": CALC})
     (scratch := tmp_path / "scratch").mkdir()
     os.mkfifo(alive := tmp_path / "alive")
-    variables = {"TMPDIR": str(scratch), "REPO_DOCTOR_TEST_COMMAND": f"exec sleep 20 > {alive}"}
+    variables = {"TMPDIR": str(scratch), "REPO_DOCTOR_TEST_COMMAND": f"cat; exec sleep 20 > {alive}"}
     process = start(repo, "review", "--run-tests", variables=variables)
     with alive.open("rb", buffering=0) as pipe:
         process.send_signal(ending)
