@@ -206,3 +206,33 @@ def test_a_saved_quote_is_a_whole_line_and_not_part_of_another(make_repo):
     repo = make_repo({"a.rb": "out.push(1)\nout\n"})
     evidence = {"path": "a.rb", "start_line": 1, "end_line": 1, "quote": "out"}
     assert verdicts(repo, json.dumps({"schema": 1, "claims": [{"evidence": [evidence]}]})) == [("moved", 2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("Last changed by commit c439c4fa09, “Cap the total”.  shop/billing.py:5", ["exists"]),
+        ("`total` sums. It is called by `refund_order`.  shop/billing.py:4, 5 +2 more", ["holds", "holds"]),
+        ("`total` sums. It is called by `pay`.  shop/billing.py:1, 2 +2 more", ["moved", "exists"]),
+        ("  shop/billing.py:5 in total  It is called by `refund_order`.", ["holds"]),
+    ],
+)
+def test_the_layouts_of_our_own_answers_are_read(repo, text, statuses):
+    assert [status for status, *_ in verdicts(repo, text)] == statuses
+
+
+def test_a_citation_that_names_its_commit_is_checked_there(repo):
+    commit = repo.git("rev-parse", "--short=7", "HEAD")
+    repo.commit({"shop/billing.py": SHIFTED})
+    assert verdicts(repo, f"shop/billing.py:4 in total (at {commit})") == [("holds", 4, 4)]
+
+
+def test_a_definitions_line_stands_for_its_signature(repo):
+    repo.commit({"wide.py": "def wide(\n    first_part,\n):\n    return 1\n"})
+    assert verdicts(repo, "It takes `first_part`.  wide.py:1") == [("holds", 1, 1)]
+
+
+def test_a_saved_line_does_not_hold_as_part_of_another(repo):
+    repo.commit({"out.rs": "fn f() {\n    out.push(1);\n    out\n}\n"})
+    evidence = {"path": "out.rs", "start_line": 2, "end_line": 2, "quote": "    out"}
+    assert verdicts(repo, json.dumps({"schema": 1, "claims": [{"evidence": [evidence]}]})) == [("moved", 3, 3)]

@@ -1,9 +1,9 @@
 """Gives each citation the snippets and names that stand beside it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from repo_doctor.analysis.citations.forms import looks_like_file
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
@@ -14,14 +14,17 @@ _BLOCK_REACH = 20_000
 _MOST_ANCHORS = 20
 _SENTENCE_END = (
     r"(?P<quoted>`[^`\n]{1,300}`|[\"“][^\"“”\n]{1,300}[\"”])|[.!?][)*]*+\s++(?![a-z(])|[。；]|\n\s*\n|"
-    r"\n(?=[ \t]*+(?:[-*+|#>]|\d+[.)] |```))|\n(?=\S{1,300}:\d)"
+    r"\n(?=[ \t]*+(?:[-*+|#>]|\d+[.)] |```))|\n(?=\S{1,300}:\d)|"
+    r"\n(?= ++\S{1,300}:\d+ (?:in \S+ )? [A-Z`])"
 )
 _IN_A_ROW = r"`?,?(?: {0,3}|\n +)(?:and |or )?`?"
-_NOTHING_MORE = r"[`)\].]*(?: \+\d+ more)?[ \t]*(?:\n|$)"
+_MORE = r"\s+\+\d+\s+more"
+_NOTHING_MORE = rf"[`)\].]*(?:{_MORE})?[ \t]*(?:\n|$)"
 _MARKED = (
     r"``(?P<double>[^\n]{1,300}?)``|`(?P<code>[^`]{1,300})`|[\"“](?P<quoted>[^\"“”`\n]{3,300})[\"”]|"
     r"(?<![\w./-])(?P<bare>[A-Za-z_][\w.]*\(\)|\w*[a-z](?:_[a-z]|[A-Z][a-z])\w*)(?![\w/-]|\.\w)"
 )
+_A_COMMIT = r"\bcommit [0-9a-f]{7,64}, [\"“]"
 _NAME = r"(?:(?:async|def|class|func|function|fn) )*[@$.#]?((?!\d)\w+(?:(?:\.|::|#|->)\w+)*)[?!]?(?:\(\))?"
 _JOINING_WORDS = word_set("""
     at in on see is are has have says reads contains does defines defined declared lives the a function method
@@ -41,6 +44,7 @@ def attach_anchors(text: str, places: Sequence[Written]) -> None:
         if re.fullmatch(_IN_A_ROW, text[previous.span[1] : place.span[0]][:20]):
             place.leader = previous.leader = previous.leader or previous
     ends = [0, *_sentence_ends(text, places), len(text) + 1]
+    ends = sorted(set(ends).difference(*_ends_inside_a_claim(text, places, ends)))
     sentences: dict[int, list[Written]] = {}
     for place in places:
         sentences.setdefault(bisect_right(ends, place.span[0]), []).append(place)
@@ -53,7 +57,7 @@ def attach_anchors(text: str, places: Sequence[Written]) -> None:
     for place in places:
         rows.setdefault(place.leader or place, {}).update(dict.fromkeys(place.anchors))
     for place in places:
-        place.anchors = tuple(rows[place.leader or place])[:_MOST_ANCHORS]
+        place.anchors = tuple(islice(rows[place.leader or place], _MOST_ANCHORS))
 
 
 def _sentence_ends(text: str, places: Sequence[Written]) -> Iterator[int]:
@@ -66,11 +70,21 @@ def _sentence_ends(text: str, places: Sequence[Written]) -> Iterator[int]:
             yield match.end()
 
 
+def _ends_inside_a_claim(text: str, places: Sequence[Written], ends: Sequence[int]) -> Iterator[Sequence[int]]:
+    """A row that is cut short by "+2 more" may have lost the citations of the last sentence, so it answers for all."""
+    cut_short = {place.leader or place for place in places if re.compile(_MORE).match(text, place.span[1])}
+    for previous, place in zip([None, *places], places, strict=False):
+        if place in cut_short:
+            first = bisect_left(ends, previous.span[1]) if previous else 0
+            yield ends[first + 1 : bisect_right(ends, place.span[0])]
+
+
 def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
     """Each snippet or name of a sentence goes to the citation nearest to it."""
     starts = [place.span[0] for place in places]
     found: list[tuple[int, Written, Anchor]] = []
-    for match in re.compile(_MARKED).finditer(text, *sentence):
+    subject = re.compile(_A_COMMIT).search(text, *sentence)  # What a commit said is not in the file.
+    for match in re.compile(_MARKED).finditer(text, sentence[0], subject.start() if subject else sentence[1]):
         after = bisect_right(starts, match.start())
         near = [
             place for place in places[max(after - 1, 0) : after + 1] if _distance(match.span(), place.span) <= _REACH
@@ -82,7 +96,7 @@ def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
         if anchor := _anchor(match, _joins(gap or "")):
             found.append((len(gap or ""), place, anchor))
     for _, place, anchor in sorted(found, key=lambda entry: entry[0]):
-        place.anchors += (anchor,)
+        place.anchors += (anchor,) * (len(place.anchors) < _MOST_ANCHORS)
 
 
 def _distance(one: Span, other: Span) -> int:
@@ -124,3 +138,5 @@ def _block_after(text: str, place: Written, following: Written | None) -> Iterat
             return
     if rest := re.compile(r":[ \t]*([^\s`\"“][^\n]{3,300})").match(text, end):
         yield Anchor(rest[1], False, False)
+    if holder := re.compile(r" in ([\w.#$]{1,200})(?=  |\n| \()").match(text, end):
+        yield Anchor(holder[1], True, False)

@@ -30,7 +30,10 @@ _FORMS = (
     rf"{_PATH}{_CLOSE}\s?(?:文件)?[的中]?\s?第\s?{_LINES}\s?行",
 )
 _PATHLESS = rf"(?:\b[Ll]ines?\s|(?<![^\s`(\[])(?::(?=\d)|#(?=L)|(?=L\d+(?:-L?\d+)?:))){_LINES}{_END}"
-_NEXT_IN_LIST = rf"(?:,|, (?:and )?| and )(?P<lines>{_LINES}){_END}(?=[,.;)`]|\s*$|  | and \d| of | in )"
+_NEXT_IN_LIST = (
+    rf"(?:,|, (?:and )?| and )(?P<lines>{_LINES}){_END}(?=[,.;)`]|\s*$|  |\s+\+\d+\s+more| and \d| of | in )"
+)
+_AT_A_COMMIT = r"`?(?: in \S{1,200})? \(at ([0-9a-f]{7,64})\)"
 _URL = r"\b[a-z]{2,10}://\S+"
 _HEADING = r"(?m)^#{1,6} "
 
@@ -66,8 +69,9 @@ def places_in(text: str) -> list[Written]:
 
 def _written(match: re.Match[str], path: str) -> Written:
     groups = match.groupdict()
-    ref = groups.get("ref") or ""
     span = match.span("lines" if "lines" in groups else 0)
+    said = re.compile(_AT_A_COMMIT).match(match.string, span[1])
+    ref = groups.get("ref") or (said[1] if said else "")
     return Written(
         f"{path}:{match['lines']}" if "lines" in groups else match[0],
         span,

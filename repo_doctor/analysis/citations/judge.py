@@ -46,6 +46,8 @@ class Judge:
             return shifted
         if found := next((anchor for anchor in anchors if self._is_in(self._now, anchor)), None):
             return self._at(self._cited, "holds", f"{_shown(found)} is there")
+        if found := next((anchor for anchor in anchors if self._is_in_signature(anchor)), None):
+            return self._at(self._cited, "holds", f"{_shown(found)} is in the signature that begins there")
         if found := next((anchor for anchor in anchors if self._is_around(anchor)), None):
             return self._at(self._cited, "holds", f"it is part of {_shown(found)}")
         telling = [anchor for anchor in anchors if anchor.binding or self._is_telling(anchor)]
@@ -55,6 +57,11 @@ class Judge:
 
     def _is_in(self, content: Content, anchor: Anchor) -> bool:
         return any(covers(self._cited, place) for place in content.places(anchor))
+
+    def _is_in_signature(self, anchor: Anchor) -> bool:
+        if anchor.is_whole or not any((found.line, found.line) == self._cited for found in self._definitions):
+            return False
+        return any(covers(self._now.whole_signature(self._cited), place) for place in self._now.places(anchor))
 
     def _slid(self, anchor: Anchor) -> Verdict | None:
         """A range as long as the definition that it names means that definition, even while they still overlap."""

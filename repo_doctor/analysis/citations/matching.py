@@ -9,7 +9,9 @@ from itertools import accumulate
 from repo_doctor.analysis.citations.written import Anchor, Span
 from repo_doctor.repo.hunks import hunks_between
 
-_GAP = r"(?m)^[ \t]*(?:#|//)[ \t]*(?:\.\.\.|…).*$|…|\.\.\.|\[redacted\]"
+_CUT = r"…|\[redacted\]"
+_GAP = rf"(?m)^[ \t]*(?:#|//)[ \t]*(?:\.\.\.|…).*$|\.\.\.|{_CUT}"
+_LONGEST_SIGNATURE = 60
 _MOST_PLACES = 500
 
 
@@ -39,7 +41,9 @@ class Content:
             name = last_name(anchor.text)
             word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
             return [(at, at) for at, line in enumerate(self.lines, 1) if name in line and word.search(line)]
-        first, *rest = [*filter(None, (squeezed(piece, anchor.is_prose) for piece in pieces_of(anchor.text)))] or ["\n"]
+        is_exact = anchor.is_whole and not re.search(_CUT, anchor.text)
+        pieces = [anchor.text] if is_exact else pieces_of(anchor.text)
+        first, *rest = [*filter(None, (squeezed(piece, anchor.is_prose) for piece in pieces))] or ["\n"]
         text, offsets = self._squeezed(anchor.is_prose)
         found: list[Span] = []
         start = text.find(first)
@@ -50,11 +54,19 @@ class Content:
                     return found
                 end += len(piece)
             span = bisect_right(offsets, start), bisect_right(offsets, end - 1)
-            if self._has_whole_ends(anchor.text, span):
+            fills_its_lines = (offsets[span[0] - 1], offsets[span[1]]) == (start, end)
+            if fills_its_lines if is_exact else self._has_whole_ends(anchor.text, span):
                 found.append(span)
             start = text.find(first, start + 1)
-        whole = [span for span in found if anchor.is_whole and text[offsets[span[0] - 1] : offsets[span[1]]] == first]
-        return whole or found
+        return found
+
+    def whole_signature(self, span: Span) -> Span:
+        """One line stands for all of a signature that begins on it."""
+        depth = 0
+        for number, line in enumerate(self.lines[span[0] - 1 : span[0] + _LONGEST_SIGNATURE], span[0]):
+            if (depth := depth + line.count("(") - line.count(")")) <= 0:
+                return span[0], max(number, span[1])
+        return span
 
     def _has_whole_ends(self, snippet: str, span: Span) -> bool:
         """`limit = 10` is not found in `limit = 100`."""

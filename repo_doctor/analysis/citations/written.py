@@ -34,6 +34,6 @@ class Written:
     leader: "Written | None" = None
     """The first of several citations in a row. They share their anchors, each of which may be in any one of them."""
     rev: str | None = None
-    """The commit that it is pinned to, or the `rev` of a saved report's evidence."""
+    """The commit that it is pinned to or said to be at, or the `rev` of a saved report's evidence."""
     project: str | None = None
     """The repository that a link names."""
