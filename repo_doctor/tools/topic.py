@@ -16,7 +16,7 @@ from repo_doctor.tools.workspace import Workspace
 class Topic(Tool[bool]):
     """Find the code that a question in plain words is about, and say what it does and what calls it.
 
-    It knows synonyms and Chinese, and finds nothing when the code lacks the question's subject. `under` is a path.
+    Likeliest first. It knows synonyms and Chinese, and finds nothing when the subject is absent. `under` is a path.
     """
 
     question: str = Field(min_length=1, max_length=2000)

@@ -52,6 +52,12 @@ class CallGraph:
             if callee := self._resolver.constructor(meaning).definition or meaning.definition:
                 yield Hop(found.path, call, callee)
 
+    def call_between(self, caller: Located, callee: Located) -> Call | None:
+        """The first call in one function that resolves to another."""
+        named = (call for call in self.calls_in(caller) if call.name == callee.definition.name)
+        resolved = (call for call in named if self._resolver.callee(caller.path, call).definition == callee)
+        return next(resolved, None) if {caller.definition.kind, callee.definition.kind}.issubset(CALLABLES) else None
+
     def way_to(self, start: Located, goals: Sequence[Located]) -> Way | None:
         """The shortest. Overrides and calls on unknown objects are followed only when resolved calls find no way."""
         for is_guessing in (False, True):

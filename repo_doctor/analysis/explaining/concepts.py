@@ -40,23 +40,30 @@ _PRESENT = {
     "paid": "pay",
 }
 _IRREGULAR = re.compile(rf"(?:^|(?<=^re)|(?<=^un)|(?<=^over))(?:{'|'.join(_PRESENT)})$")
+_SPELLINGS = {
+    r"(?<=\w{3})our(?=s?$|ed$|ing$)": "or",
+    r"(?<=\w\w[bt])r(?:e(s?)|(ed|ing))$": r"er\1\2",
+    r"(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ation)": "z",
+}
 
 _ASKING = word_set("""
-    able actually after again all already another any anything anywhere around back before between both code codebase
-    come comes coming currently defined describe different does doesn don done each either end ends ever every exactly
-    explain figure figured figures find get gets getting give go goes going got happen happened happens having
-    implement implementation implemented inside instead internally isn kind know knows let library like lives located
-    logic look many may mean means middle might mine more most much must myself need needs once one ones only onto
-    other out over own place possible project put real really repo repository responsible same say see show someone
-    something somewhere still supposed sure take takes tell than thing things through together two under understand up
-    upon us use used uses using want way well whether whose within without won work worked working works
+    able across actually after again against all along already although always among another any anything anywhere
+    around ask asked away back before behind between both code codebase come comes coming currently defined describe
+    different does doesn don done during each either end ends even ever every exactly explain figure figured figures
+    find get gets getting give go goes going got happen happened happens having implement implementation implemented
+    inside instead internally isn kind know knows let library like lives located logic look many may mean means middle
+    might mine more most much must myself need needs often once one ones only onto other out over own place possible
+    project put rather real really repo repository responsible same say see show since someone something sometimes
+    somewhere still supposed sure take takes tell than thing things though through together two under understand
+    unless until up upon us use used uses using usually want way well whatever whenever wherever whether whose within
+    without won work worked working works yet
 """)
 _EVERYDAY = word_set("""
-    add added adds app application become becomes better call called calling calls check checked checks choose chosen
-    count counts decide decided decides determine determined determines guess guesses handle handled handles handling
-    hit hits keep keeps kept made make makes making notice notices pick picked picks process processed run running
-    runs send sends sent set sets stay stays stop stops support supported supports turn turned turning turns user
-    users win wins
+    add added adds app application avoid avoided avoids become becomes better call called calling calls case cases
+    check checked checks choose chosen count counts decide decided decides determine determined determines guess
+    guesses handle handled handles handling hit hits keep keeps kept made make makes making new notice notices pick
+    picked picks problem problems process processed run running runs seen send sends sent set sets stay stays stop
+    stops support supported supports turn turned turning turns understood user users win wins
 """)
 
 
@@ -133,6 +140,7 @@ def _english(question: str) -> Iterator[Concept]:
             # Each word of a phrase is matched by itself, or by what code calls the whole phrase.
             weight = _IN_A_PHRASE * (1 if own[phrase] and own[phrase + 1] else 2)
             is_subject = not _subjects().isdisjoint(phrases[phrase][:1])
+            forms = forms if own[phrase + 1] else {}  # To log in is not to log.
             yield Concept(word, forms | dict.fromkeys(phrases[phrase], 1.0), weight, is_subject)
         elif own[at]:
             is_named = word != lower[at] and not question.isupper() and (at > 0 or word[1:] != lower[at][1:])
@@ -147,9 +155,16 @@ def _forms(word: str, own: Collection[str]) -> dict[str, float]:
         return dict.fromkeys(pieces, _SYNONYM / 2) | {whole(word): 1.0}
     (term,) = own
     shortened = {word[:size].lower(): _SHORTENED for size in range(_SHORTEST_PREFIX, len(word) - 1)}
-    plain = stem(_IRREGULAR.sub(lambda found: _PRESENT[found[0]], word.lower()))
+    plain = stem(_american(_IRREGULAR.sub(lambda found: _PRESENT[found[0]], word.lower())))
     synonyms = dict.fromkeys((*_thesaurus().get(term, ()), *_thesaurus().get(plain, ())), _SYNONYM)
     return shortened | synonyms | {term: 1.0, plain: 1.0}
+
+
+def _american(word: str) -> str:
+    """Code mostly has `color`, `center` and `normalize`."""
+    for british, american in _SPELLINGS.items():
+        word = re.sub(british, american, word)
+    return word
 
 
 def _compounds(first: str, second: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A question about a default is answered by the line that gives the value, which need not say "default"."""
+"""A question about a default or a limit is answered by the line that gives the value, which need not say "default"."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,13 +12,16 @@ _VALUE = re.compile(
 )
 _LEAST_SHARE = 0.9
 _DEFAULT = "default"
+_BOUNDS = ("max", "maximum", "min", "minimum", "limit")
 
 
 def setting_asked_for(concepts: Sequence[Concept]) -> list[Concept]:
-    """The words that name the setting; none when the question is about more than one setting's default."""
+    """The words that name the setting; none when the question is about more than one setting's value."""
     others = [each for each in concepts if each.forms.get(_DEFAULT) != 1 and not each.is_plain]
     others = [each for each in others if each.forms.get("valu") != 1]
-    return others if len(others) <= 3 and any(each.forms.get(_DEFAULT) == 1 for each in concepts) else []
+    is_default = any(each.forms.get(_DEFAULT) == 1 for each in concepts)
+    is_bound = any(each.word.lower() in _BOUNDS for each in concepts) and any(each.word == "set" for each in concepts)
+    return others if len(others) <= 3 and (is_default or is_bound) else []
 
 
 def line_setting(setting: Sequence[Concept], lines: Mapping[int, str]) -> tuple[float, int]:

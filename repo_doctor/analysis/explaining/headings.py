@@ -47,7 +47,7 @@ def telling_sentence(index: Index, found: Located, concepts: Sequence[Concept]) 
     """A later sentence of the documentation that holds clearly more of a question than its summary does."""
     told = prose.documentation(index, found) if concepts else []
     opening = prose.summary(told)
-    best = max(told, key=lambda sentence: share_in(concepts, sentence.text), default=None)
+    best = max(filter(prose.stands_alone, told), key=lambda sentence: share_in(concepts, sentence.text), default=None)
     return (
         best if best and opening and share_in(concepts, best.text) > share_in(concepts, opening.text) + 0.15 else None
     )

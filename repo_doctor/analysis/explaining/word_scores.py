@@ -1,7 +1,9 @@
 """How well the words of each definition match a question's concepts."""
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 
 from repo_doctor.analysis.explaining.concepts import Concept
@@ -10,10 +12,14 @@ from repo_doctor.index.index import Index
 from repo_doctor.index.ranking.scoring import by_file, occurrences, rarity
 from repo_doctor.index.ranking.search import TermIndex
 from repo_doctor.index.ranking.segments import Field
+from repo_doctor.index.ranking.terms import stem
+from repo_doctor.repo.search import Patterns, matching_files
 
 _FIELDS: Mapping[Field, float] = {"name": 4.0, "doc": 1.5, "body": 1.0}
 _SATURATION = 1.0
-_LENGTH_EFFECT = 0.75
+_LENGTH_EFFECT = 0.35
+_FILE_TERMS = 300
+"""A word is as telling of a file as can be when it comes several times in this many terms."""
 _IN_THE_PATH = 0.35
 """What a word is worth when only the path of the file has it."""
 _IN_THE_OWNER = 0.5
@@ -21,6 +27,8 @@ _FLATTENING = 2.0
 """Added to each rarity: in a question of a few words, a common one matters too."""
 _FOREIGN = 0.6
 _ASIDE = 0.45
+_SHORTEST_PREFIX = 4
+_MOST_READ = 20
 _RAREST = 200
 """No word counts as rarer than one in this many definitions: a rare word may just be the asker's own."""
 
@@ -29,6 +37,7 @@ class WordScores:
     def __init__(self, index: Index, concepts: Sequence[Concept]) -> None:
         self._index = index
         self.corpus = corpus = index.service(TermIndex).corpus("code")
+        concepts = [self._with_longer_words(concept) if concept.is_subject else concept for concept in concepts]
         query = {term: 1.0 for concept in concepts for term in concept.forms}
         self._counts = occurrences(corpus, query, _FIELDS)
         self._in_names = corpus.postings("name", query)
@@ -61,6 +70,34 @@ class WordScores:
             unit: score * share / whole for unit, score in scores.items() if (share := shares[corpus.file_of[unit]])
         }
 
+    @cached_property
+    def of_files(self) -> Mapping[int, float]:
+        """From 0 to 1, how much each file has to do with the question."""
+        corpus, whole = self.corpus, sum(concept.weight for concept in self.concepts)
+        in_files = by_file(corpus, self._counts)
+        scores: dict[int, float] = defaultdict(float)
+        for concept in self.concepts:
+            counts: dict[int, float] = defaultdict(float)
+            for term, likeness in concept.forms.items():
+                for file, count in in_files[term].items():
+                    counts[file] += likeness**2 * count
+            for file, count in counts.items():
+                scores[file] += concept.weight / whole * count / (count + 1 + corpus.file_lengths[file] / _FILE_TERMS)
+        return scores
+
+    def _with_longer_words(self, subject: Concept) -> Concept:
+        """A subject that is no word of the code may still begin one, as HTML does `htmlspecialchars`."""
+        word, known = subject.word.lower(), occurrences(self.corpus, dict.fromkeys(subject.close_forms, 1.0))
+        if len(word) < _SHORTEST_PREFIX or not word.isascii() or self._is_in_source(chain(*known.values())):
+            return subject
+        snapshot, longer = self._index.snapshot, re.compile(rf"\b{re.escape(word)}[a-z]{{4,20}}(?=\()")
+        paths = [path for path in matching_files(snapshot, Patterns([word])) if path in self._index.sources]
+        called = {stem(name): 1.0 for path in paths[:_MOST_READ] for name in longer.findall(snapshot.text(path))}
+        return subject._replace(forms={**called, **subject.forms})
+
+    def _is_in_source(self, units: Iterable[int]) -> bool:
+        return any(role_of(self.corpus.path(unit)) in ("source", "example") for unit in units)
+
     def _share(self, path: str, under: str) -> float:
         if under and not f"{path}/".startswith(f"{under}/"):
             return 0
@@ -89,6 +126,5 @@ class WordScores:
     def _is_in_code(self, concept: Concept) -> bool:
         corpus = self.corpus
         forms = concept.close_forms if concept.is_subject else concept.forms
-        files = (corpus.file_of[unit] for term in forms for unit in self._counts[term])
-        named = (file for term in forms for file in self._in_paths[term])
-        return any(role_of(corpus.paths[file]) in ("source", "example") for file in chain(named, files))
+        named = (corpus.units_of[file][0] for term in forms for file in self._in_paths[term])
+        return self._is_in_source(chain(named, *(self._counts[term] for term in forms)))
