@@ -79,8 +79,8 @@ def _paths(index: Index, written: str) -> tuple[str, ...]:
     files = index.snapshot.files
     if written in files:
         return (written,)
-    found = set()
-    for path in files:
+    found, last = set(), written.rpartition("/")[2]
+    for path in (path for path in files if last in path):
         if (at := f"/{path}/".find(f"/{written}/")) >= 0:
             found.add(path[: at + len(written)])
         elif written.endswith(path) and written.endswith(f"/{path}") and re.match(r"/|\w:/", written):

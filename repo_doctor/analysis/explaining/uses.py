@@ -90,7 +90,7 @@ class Uses:
         writer, (path, definition) = self._writer, self._target
         wanted = terms(f"{path.rpartition('.')[0]} {definition.symbol}").keys()
         files = [each for each in self._files if role_of(each) == "test" and each != path]
-        files.sort(key=lambda each: -len(wanted & terms(each).keys()) / (len(terms(each)) + 1))
+        files.sort(key=lambda each: -len(wanted & (words := terms(each)).keys()) / (len(words) + 1))
         uses = [use for each in files[:_TEST_FILES] for use in self._mentions(each)]
         tests: dict[tuple[str, int], Use] = {}
         for use in [use for use in uses if use.certain] or uses:
@@ -120,11 +120,17 @@ class Uses:
         calls = [Use(site.path, site.call.line, True, site.certain) for site in self._callers.sites]
         others = [use for path in self._code_files[: self._most_files] for use in self._mentions(path)]
         uses = [use for use in (*calls, *others) if role_of(use.path) != "test" or use.path in self._code_files]
+        own = self._target.definition.symbol  # Inside itself, a call that is not certain is of a namesake.
+        uses = [use for use in uses if use.certain or use.path != self._target.path or self._holder(use) != own]
         uses = [use for use in uses if role_of(use.path) == "source"] or uses
-        first: dict[tuple[str, object], Use] = {}
+        first: dict[tuple[str, str], Use] = {}
         for use in sorted(uses, key=lambda use: (not use.is_call, not use.certain)):
-            first.setdefault((use.path, self._index.enclosing(use.path, use.line)), use)
+            first.setdefault((use.path, self._holder(use)), use)
         return list(first.values())
+
+    def _holder(self, use: Use) -> str:
+        around = self._index.enclosing(use.path, use.line)
+        return around.symbol if around else ""
 
     @cached_property
     def _files(self) -> list[str]:
