@@ -105,10 +105,8 @@ class _Page:
             + "\n</span>"
             for number, line in enumerate(lines, item.start_line)
         )
-        about = [f"in {item.symbol}" if item.symbol else "", layout.revision_note(item, self._report)]
-        return (
-            f"<figure><figcaption>{self._place(item)} {escape(' '.join(about))}</figcaption><pre>{rows}</pre></figure>"
-        )
+        about = (f" in {item.symbol}" if item.symbol else "") + layout.revision_note(item)
+        return f"<figure><figcaption>{self._place(item)}{escape(about)}</figcaption><pre>{rows}</pre></figure>"
 
     def _place(self, item: Evidence) -> str:
         place = escape(item.place)

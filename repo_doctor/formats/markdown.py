@@ -115,14 +115,11 @@ class _Page:
             yield _fenced(finding.patch.rstrip("\n"), "diff")
 
     def _where(self, item: Evidence) -> str:
-        revision = layout.revision_note(item, self._report)
-        return (
-            self._place(item) + (f" in {_code(item.symbol)}" if item.symbol else "") + (revision and f" ({revision})")
-        )
+        return self._place(item) + (f" in {_code(item.symbol)}" if item.symbol else "")
 
     def _place(self, item: Evidence) -> str:
         place = _code(item.span)
-        return f"[{place}]({self._links[item]})" if item in self._links else place
+        return f"[{place}]({self._links[item]})" if item in self._links else place + layout.revision_note(item)
 
 
 def _basis(finding: Finding) -> str:

@@ -86,10 +86,11 @@ class _Page:
 
     def _places(self, places: Sequence[Evidence], style: str = "dim") -> Iterator[Span]:
         """Each file is named once: `a.py:3, 8  b.py:5`."""
-        for number, path in enumerate(dict.fromkeys(item.path for item in places)):
-            first, *others = (item for item in places if item.path == path)
+        for number, file in enumerate(dict.fromkeys((item.path, item.rev) for item in places)):
+            first, *others = (item for item in places if (item.path, item.rev) == file)
             yield from (Span("  " * bool(number)), self._place(first, style))
             yield from (Span(f", {item.start_line}", style) for item in others)
+            yield Span(layout.revision_note(first), "dim")
 
     def _calls(self, findings: Sequence[Finding]) -> Iterator[Line]:
         nodes = list(layout.call_tree(findings))
@@ -109,7 +110,7 @@ class _Page:
             yield [Span("Other suspects" if self._report.claims else "Suspects", "bold")]
         for suspect in suspects:
             reason = sentence(suspect.reason, self._context)
-            unnamed = suspect.symbol and suspect.symbol.rpartition(".")[2] not in suspect.reason
+            unnamed = suspect.symbol and f"{suspect.symbol.rpartition('.')[2]}`" not in suspect.reason
             where = self._where(suspect.evidence[0]) if unnamed else [self._place(suspect.evidence[0])]
             yield from self._wrap([*where, Span("  "), *reason], "  ", "      ")
 
@@ -140,8 +141,7 @@ class _Page:
 
     def _where(self, item: Evidence) -> list[Span]:
         inside = f" in {item.symbol}" if item.symbol else ""
-        revision = layout.revision_note(item, self._report)
-        return [self._place(item), Span(inside + (f" ({revision})" if revision else ""), "dim")]
+        return [self._place(item), Span(inside + layout.revision_note(item), "dim")]
 
     def _place(self, item: Evidence, style: str = "blue") -> Span:
         root = self._context.root

@@ -113,12 +113,9 @@ def other_suspects(report: Report) -> list[Suspect]:
     ]
 
 
-def revision_note(item: Evidence, report: Report) -> str:
-    """Says when lines are not those of the state that the answer is about."""
-    if not item.rev or item.rev in (STAGED, PATCHED) or not report.claims:
-        return ""
-    # A finding ends with what is broken now, so its last lines are of that state.
-    return "" if item.rev == report.claims[0].evidence[-1].rev else f"at {item.rev[:7]}"
+def revision_note(item: Evidence) -> str:
+    """Says when lines are those of a commit, and so may not be in the reader's files."""
+    return f" (at {item.rev[:7]})" if item.rev and item.rev not in (STAGED, PATCHED) else ""
 
 
 def verdict(report: Report) -> str | None:
