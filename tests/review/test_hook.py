@@ -113,3 +113,8 @@ def test_the_real_pre_commit_installs_it_from_a_git_url(make_repo, tmp_path, mon
     assert refused.returncode == 1
     assert "b.py:1" in refused.stderr
     assert commit(repo.write({"b.py": None}), "-a").returncode == 0
+
+
+def test_installing_builds_the_index(make_repo):
+    assert "1 source file" in make_repo({"a.py": CLEAN}).run("hook", "install").stdout
+    assert make_repo().run("hook", "install").code == 0
