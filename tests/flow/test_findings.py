@@ -203,3 +203,18 @@ def test_a_rename_behind_a_rust_visibility(make_repo):
     repo.write({"src/till.rs": "pub(crate) fn vend() {\n}\n"})
     text = "error[E0425]: cannot find function `sell` in module `till`\n --> src/lib.rs:1:16\n"
     assert [at for at, _ in causes(repo, text)] == ["src/till.rs:1"]
+
+
+def test_a_short_report_around_a_foreign_trace_is_ranked(make_repo):
+    trace = 'File "/home/me/use.py", line 3, in <module>\n go()\nValueError: no\n'
+    repo = make_repo({"cart.py": CART})
+    told = "`cart.total()` drops some amounts\nWhen I add the amounts to a cart it is fine,\n"
+    told += "but when I ask for the total of it the result is too low:\n"
+    assert api.locate(told + trace, repo=repo.path).suspects[0].symbol == "total"
+    assert api.locate("Any idea what this total is?\n" + trace, repo=repo.path).status == "not_found"
+
+
+def test_a_computed_key_is_not_named_as_if_it_were_written(follow):
+    program = "def show(n):\n    table = {(0, n): None}\n    for user in table.values():\n        user.name  # crash\n"
+    cause = follow({"a.py": program}, "AttributeError: 'NoneType' object has no attribute 'name'")[0]
+    assert cause.suspect.text == "An entry is set to `None`."

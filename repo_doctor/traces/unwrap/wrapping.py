@@ -26,12 +26,13 @@ def read_unbroken(text: str, read: Callable[[str], list[Failure]]) -> list[Failu
     """Lines as long as the longest are joined to the next, if there are many of them or if that mends a frame."""
     lines = text.split("\n")
     width = _width(Counter(map(len, lines)))
-    joined, broken = _joined(lines, width) if width in _WIDTHS else (text, 0)
+    is_long = len(text) > _LONGEST_TEXT_READ_TWICE
+    joined, broken = _joined(lines, width) if width in _WIDTHS and (_is_usual(width) or not is_long) else (text, 0)
     if not broken:
         return read(text)
     is_edge = broken >= (1 if _is_usual(width) else _LINES_THAT_PROVE_A_WIDTH)
-    if len(text) > _LONGEST_TEXT_READ_TWICE:
-        return read(joined if broken >= _LINES_THAT_PROVE_A_WIDTH and _is_usual(width) else text)
+    if is_long:
+        return read(joined if broken >= _LINES_THAT_PROVE_A_WIDTH else text)
     as_given, as_joined = read(text), read(joined)
     (count, size), (joined_count, joined_size) = _told(as_given), _told(as_joined)
     if is_edge and as_given and as_joined and as_joined[0].type[1:].endswith(as_given[0].type or "?"):
@@ -61,7 +62,7 @@ def _joined(lines: list[str], width: int) -> tuple[str, int]:
     start = ""
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         start = start or line
-        if len(line) == width and following and not _ends(line, following) and not _is_own_line(following, start):
+        if len(line) == width and following and not _is_own_line(following, start) and not _ends(line, following):
             pieces.append(line)
             broken.add(re.sub(r"[\d\W_]", "", line))
         else:

@@ -44,7 +44,8 @@ def _said(trail: Trail, remark: str) -> str:
         opening = f"{doer(trail.term)} passes {term} as {named(into.name)}"
     else:
         verb = "defaults to" if trail.arrival.link == "default" else "is set to"
-        opening = f"{named(label(into) or into.first.name)} {verb} {term}"
+        key = into.first.name if into.first.kind in ("name", "member", "text") else ""
+        opening = f"{named(label(into) or key, 'an entry')} {verb} {term}"
     return f"{opening}, {remark}" if remark else opening
 
 

@@ -9,7 +9,7 @@ from repo_doctor import traces
 from repo_doctor.core.case import Analysis, Case
 from repo_doctor.engines.local.engine import Job
 from repo_doctor.engines.local.leads import Lead
-from repo_doctor.engines.local.locate.prose import is_passing_run, is_report
+from repo_doctor.engines.local.locate.prose import is_passing_run, is_report, is_short_report
 
 _SUSPECTS_OF_A_TRACE = 10
 """Whoever asks for more than this gets the ranked matches of the trace's words after its own suspects."""
@@ -49,7 +49,10 @@ def _ways(case: Case) -> tuple[str, ...]:
 
 
 def _is_in_words(case: Case) -> bool:
-    return bool(case.request.why) or is_report(case.request.text)
+    from repo_doctor.engines.local.locate.trace import leads_nowhere
+
+    text = case.request.text
+    return bool(case.request.why) or is_report(text) or (leads_nowhere(case) and is_short_report(text))
 
 
 def _job(way: str) -> Job:

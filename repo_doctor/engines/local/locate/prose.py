@@ -6,6 +6,8 @@ from repo_doctor import traces
 from repo_doctor.core.words import word_set
 
 _WORDS_OF_A_REPORT = 35
+_WORDS_OF_A_SHORT_REPORT = 20
+_WORDS_OF_A_TITLE = 4
 _LONGEST_REPORT = 60_000
 _MOST_FAILURES_IN_A_REPORT = 6
 _ENDING_CHARS = 1500
@@ -29,13 +31,24 @@ def is_passing_run(text: str) -> bool:
 
 
 def is_report(text: str) -> bool:
+    return _words_of_prose(text) >= _WORDS_OF_A_REPORT
+
+
+def is_short_report(text: str) -> bool:
+    """A title and a sentence or two say too little to outweigh a trace, but enough to go on when it leads nowhere."""
+    title = text.lstrip().partition("\n")[0]
+    is_title = len(title.split()) >= _WORDS_OF_A_TITLE and not re.search(_MACHINE_MADE, title)
+    return is_title and _words_of_prose(text.lstrip().removeprefix(title)) >= _WORDS_OF_A_SHORT_REPORT
+
+
+def _words_of_prose(text: str) -> int:
     """A sentence that a log repeats counts once."""
     failures = traces.parse(text)
     if len(text) > _LONGEST_REPORT or len(failures) > _MOST_FAILURES_IN_A_REPORT:
-        return False
+        return 0
     for failure in failures:
         text = text.replace(failure.message, "")
     lines = text.split("\n")
     written = {tuple(re.findall(r"[a-z']+", line.lower())) for line in lines if not re.search(_MACHINE_MADE, line)}
     sentences = (words for words in written if len(_CONNECTIVES.intersection(words)) > 1)
-    return sum(map(len, sentences)) >= _WORDS_OF_A_REPORT
+    return sum(map(len, sentences))

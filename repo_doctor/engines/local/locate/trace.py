@@ -8,7 +8,7 @@ from repo_doctor.core.case import Analysis, Case
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.roles import role_of
 from repo_doctor.core.text import counted
-from repo_doctor.engines.local.leads import Lead, result_of
+from repo_doctor.engines.local.leads import Lead, is_closed, result_of
 from repo_doctor.tools.frames import Frames, Problem
 from repo_doctor.tools.history import History
 from repo_doctor.tools.origin import Origin
@@ -53,6 +53,10 @@ def sure_cause(case: Case) -> Claim | None:
 def problems(case: Case) -> tuple[Problem, ...]:
     result = result_of(Frames(), case)
     return result.data if result else ()
+
+
+def leads_nowhere(case: Case) -> bool:
+    return is_closed(Frames(), case) and not problems(case)
 
 
 def causes(problem: Problem, case: Case) -> tuple["Cause", ...]:
