@@ -120,6 +120,37 @@ def test_a_text_that_is_not_about_the_code_finds_nothing(make_repo, text):
     assert report.searched[0].files == 6
 
 
+CLIENT = {
+    "client.py": """
+        def follow_redirect(request, response):
+            request.url = response.headers["Location"]
+            rebuild_headers(request)
+
+        def rebuild_headers(request):
+            # After a redirect, credentials stay with their origin.
+            if request.origin != request.url.origin:
+                del request.credentials
+    """,
+    "cookies.py": "def save_cookie(jar, cookie):\n    jar.append(cookie)\n",
+}
+
+
+def test_a_short_report_finds_code_that_has_other_words_for_it(make_repo):
+    best = locate(make_repo(CLIENT), "password leaks to a host on redirect").suspects[0]
+    assert best.symbol == "rebuild_headers"
+    assert "“redirect” and other words for “password” and “host”" in best.reason
+
+
+def test_one_synonym_is_chance(make_repo):
+    assert locate(make_repo(CLIENT), "the printer asks for a password").status == "not_found"
+
+
+def test_two_suspects_are_not_the_reason_for_each_other(make_repo):
+    first, second = locate(make_repo(CLIENT), "the request url is wrong after a redirect").suspects
+    assert "another suspect" not in first.reason
+    assert f"`{first.symbol}`, another suspect" in second.reason
+
+
 def test_a_report_with_a_trace_weighs_its_frames(make_repo):
     text = """Checkout fails for guests
 

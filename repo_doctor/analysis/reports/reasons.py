@@ -1,5 +1,6 @@
 """Puts a ranking into words: why a definition is suspected, and why a file stands where it does."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from repo_doctor.analysis.reports.ranking import Ranking
@@ -17,10 +18,12 @@ _KINDS = (
     ("changed",),
 )
 """Signals whose clues say much the same, the one to prefer first."""
-_PASSED_ON = ("called by a suspect", "uses a suspect")
 _WORTH_SAYING = 0.15
 _CLEARLY_NAMED = 0.25
 _MANY_WORDS = 4
+_WORDS_BY_MEANING = 3
+_SHARE_BY_MEANING = 0.75
+"""Synonyms match by chance more often, so a definition has to hold most of what was said."""
 _MOST_WORDS = 3
 _LEADING = 10
 
@@ -37,6 +40,9 @@ def is_supported(ranking: Ranking, units: Sequence[int]) -> bool:
     known = sum(bool(units) for units in words.counts.values())
     shared = max((len(words.shared(unit)) for unit in leading), default=0)
     if shared >= _MANY_WORDS or shared == said > 0:
+        return True
+    meant = max((len(words.shared(unit)) + len(words.synonyms.shared(unit)) for unit in leading), default=0)
+    if meant >= max(_WORDS_BY_MEANING, _SHARE_BY_MEANING * said):
         return True
     is_vague = tally.query.complaints >= said
     return not is_vague and shared >= max(min(2, said - 1), 1) and 3 * known >= said
@@ -56,13 +62,14 @@ def reason(ranking: Ranking, unit: int) -> Claim:
     if len(clauses) < 2 and not any(clause.endswith("”") for clause in clauses):
         definition = tally.units[unit]
         said = definition.symbol if definition and clues and _is_named(ranking, unit) else ""
-        if words := _shared_words(ranking, unit, said):
-            matches = f"it matches {_listed([f'“{word}”' for word in words])}"
-            clauses.insert(0 if clauses and clauses[0].endswith("suspect") else len(clauses), matches)
+        if words := _matches(ranking, unit, said):
+            clauses.insert(0 if clues and clues[0].source is not None else len(clauses), f"it matches {_listed(words)}")
     lines = [
         clue.line for clue in clues if clue.line and "".join(snapshot.lines(path)[clue.line - 1 : clue.line]).strip()
     ]
-    lines = lines or [tally.index.service(TermIndex).telling_line(unit, ranking.words.worth)]
+    lines = lines or [
+        tally.index.service(TermIndex).telling_line(unit, ranking.words.synonyms.worth | ranking.words.worth)
+    ]
     places = [*((path, line) for line in lines), *(clue.elsewhere for clue in clues if clue.elsewhere)]
     text = ", and ".join(clauses)
     return Claim(
@@ -72,6 +79,15 @@ def reason(ranking: Ranking, unit: int) -> Claim:
 
 def _is_named(ranking: Ranking, unit: int) -> bool:
     return "named" in ranking.tally.clues.get(unit, ())
+
+
+def _matches(ranking: Ranking, unit: int, said: str) -> list[str]:
+    """The report's words in a unit and, if there is room, those that it has a synonym of."""
+    words = [f"“{word}”" for word in _shared_words(ranking, unit, said)]
+    meant = [f"“{ranking.tally.query.written[term]}”" for term in ranking.words.synonyms.shared(unit)]
+    if meant := meant[: _MOST_WORDS - len(words)]:
+        words.append(f"{'other words' if len(meant) > 1 else 'another word'} for {_listed(meant)}")
+    return words
 
 
 def _shared_words(ranking: Ranking, unit: int, said: str) -> list[str]:
@@ -92,7 +108,11 @@ def _best_clues(ranking: Ranking, unit: int) -> list[Clue]:
 
     found = [signal for kind in _KINDS for signal in [next(filter(clues.__contains__, kind), "")] if signal]
     chosen = sorted((signal for signal in found if worth(signal) >= _WORTH_SAYING), key=lambda signal: -worth(signal))
-    passed_on = [signal for signal in _PASSED_ON if signal in clues]
+    # Two suspects that call each other would each be the other's reason: only the better one may be.
+    floor = ranking.units[unit] if unit in ranking.tally.of_units["words"] else -math.inf
+    passed_on = [
+        signal for signal, clue in clues.items() if clue.source is not None and ranking.units[clue.source] > floor
+    ]
     return [clues[signal] for signal in chosen[:2] or passed_on[:1] or found[:1]]
 
 

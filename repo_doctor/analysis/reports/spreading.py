@@ -75,9 +75,8 @@ class Spreading:
                 target = self._tally.units.get(callee)
                 clue = None
                 if caller and target and target.name == name != caller.name and len(callees) == 1:
-                    clue = Clue(
-                        f"it is called by `{caller.symbol}`, another suspect", None, (self._corpus.path(leader), line)
-                    )
+                    call = self._corpus.path(leader), line
+                    clue = Clue(f"it is called by `{caller.symbol}`, another suspect", elsewhere=call, source=leader)
                 self._add(signal, callee, share / len(callees) / len(lines) ** 0.3, clue)
 
     def _to_callers(self, leader: int, share: float) -> None:
@@ -91,7 +90,7 @@ class Spreading:
             return
         found = {user: line for user in users if user in self._tally.units and (line := self._use_of(name, user))}
         for user, line in found.items():
-            clue = Clue(f"it uses `{name}`, another suspect", line) if namesakes == 1 else None
+            clue = Clue(f"it uses `{name}`, another suspect", line, source=leader) if namesakes == 1 else None
             self._add("uses a suspect", user, share / (len(found) * namesakes) ** 0.5, clue)
 
     def _use_of(self, name: str, unit: int) -> int | None:

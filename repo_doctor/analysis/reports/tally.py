@@ -18,6 +18,8 @@ class Clue(NamedTuple):
     """The line of the definition that shows it."""
     elsewhere: tuple[str, int] | None = None
     """A path and line outside the definition that the clause speaks of."""
+    source: int | None = None
+    """The suspect that passed it on."""
 
 
 class Tally:

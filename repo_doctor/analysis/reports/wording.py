@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from operator import add
 
+from repo_doctor.analysis.reports.synonyms import Synonyms
 from repo_doctor.analysis.reports.tally import Tally
 from repo_doctor.index.ranking.scoring import bm25, by_file, occurrences, rarity
 from repo_doctor.index.ranking.terms import parts, stem
@@ -23,9 +25,14 @@ class WordScores:
         in_names = corpus.postings("name", query.weights)
         in_paths = by_file(corpus, corpus.postings("path", query.weights))
         own_units = [tally.is_own[file] for file in corpus.file_of]
+        self.synonyms = Synonyms(tally, self.counts)
+
+        def with_synonyms(weights: Mapping[str, float]) -> list[float]:
+            return _shares(list(map(add, bm25(weights, self.counts, corpus.lengths), self.synonyms.scores)), own_units)
+
         self.of_units = {
-            "words": _shares(bm25(query.weights, self.counts, corpus.lengths), own_units),
-            "prose words": _shares(bm25(query.prose, self.counts, corpus.lengths), own_units),
+            "words": with_synonyms(query.weights),
+            "prose words": with_synonyms(query.prose),
             "name words": _shares(bm25(query.weights, in_names, [1] * len(own_units)), own_units),
         }
         self.of_files = {
