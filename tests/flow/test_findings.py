@@ -218,3 +218,11 @@ def test_a_computed_key_is_not_named_as_if_it_were_written(follow):
     program = "def show(n):\n    table = {(0, n): None}\n    for user in table.values():\n        user.name  # crash\n"
     cause = follow({"a.py": program}, "AttributeError: 'NoneType' object has no attribute 'name'")[0]
     assert cause.suspect.text == "An entry is set to `None`."
+
+
+@pytest.mark.parametrize(("title", "is_ranked"), [("`cart.total()` drops some amounts\n", True), ("", False)])
+def test_a_title_adds_suspects_to_a_trace_with_no_cause(make_repo, title, is_ranked):
+    repo = make_repo({"cart.py": CART, "shop.py": "def open_up():\n    start()\n"})
+    text = title + "File \"/a/shop.py\", line 2, in open_up\n start()\nNameError: name 'start' is not defined"
+    symbols = [suspect.symbol for suspect in api.locate(text, repo=repo.path).suspects]
+    assert (symbols[0], "total" in symbols) == ("open_up", is_ranked)

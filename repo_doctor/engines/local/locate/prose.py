@@ -16,6 +16,7 @@ _PASSED = (
     r"|^test result: ok\.|^ok +\t\S+\t|^OK \(\d+ test|^Ran \d+ tests? in \S+\s+OK|Failures: 0, Errors: 0"
 )
 _FAILED = r"\b[1-9]\d* (?:fail|error)|FAIL|(?:Failures|Errors): [1-9]"
+_HEADER = r"[^\w`#]|[a-z]\S*: |Exception in thread|Unhandled exception"
 _CONNECTIVES = word_set("a an and be but i if in is it of should that the this to was we when with")
 _MACHINE_MADE = (
     r"^(?:\s\s|\t|[{\[\"']|E |note:|The above exception|During handling|Traceback)"
@@ -36,9 +37,15 @@ def is_report(text: str) -> bool:
 
 def is_short_report(text: str) -> bool:
     """A title and a sentence or two say too little to outweigh a trace, but enough to go on when it leads nowhere."""
-    title = text.lstrip().partition("\n")[0]
-    is_title = len(title.split()) >= _WORDS_OF_A_TITLE and not re.search(_MACHINE_MADE, title)
-    return is_title and _words_of_prose(text.lstrip().removeprefix(title)) >= _WORDS_OF_A_SHORT_REPORT
+    return has_title(text) and _words_of_prose(text.lstrip().partition("\n")[2]) >= _WORDS_OF_A_SHORT_REPORT
+
+
+def has_title(text: str) -> bool:
+    first = text.lstrip().partition("\n")[0]
+    messages = (failure.message for failure in traces.parse(text))
+    is_header = bool(re.match(_HEADER, first)) or any(message and message in first for message in messages)
+    is_worded = len(re.findall(r"[A-Za-z]{2,}\S* ", f"{first[:300]} ")) >= _WORDS_OF_A_TITLE
+    return is_worded and not is_header and not re.search(_MACHINE_MADE, first) and len(text) <= _LONGEST_REPORT
 
 
 def _words_of_prose(text: str) -> int:

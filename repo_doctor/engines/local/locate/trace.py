@@ -55,6 +55,12 @@ def problems(case: Case) -> tuple[Problem, ...]:
     return result.data if result else ()
 
 
+def is_unexplained(case: Case) -> bool:
+    """Whether the first problem has been followed back, and no cause stood out."""
+    first = problems(case)[:1]
+    return any(is_closed(Origin(problem=each.number), case) and not _answer(each, case) for each in first)
+
+
 def leads_nowhere(case: Case) -> bool:
     return is_closed(Frames(), case) and not problems(case)
 
