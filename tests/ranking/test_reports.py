@@ -120,6 +120,11 @@ def test_a_text_that_is_not_about_the_code_finds_nothing(make_repo, text):
     assert report.searched[0].files == 6
 
 
+@pytest.mark.parametrize("name", ["total", "worker", "broker", "dump", "segment", "helper"])
+def test_a_name_is_not_mistaken_for_a_complaint_with_the_same_stem(make_repo, name):
+    assert locate(make_repo({"a.py": f"def {name}():\n    return 1\n"}), name).suspects[0].symbol == name
+
+
 CLIENT = {
     "client.py": """
         def follow_redirect(request, response):

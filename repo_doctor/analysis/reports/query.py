@@ -19,7 +19,9 @@ really reproduce seem segmentation shouldn since somehow someone something somet
 thank thing think today totally unexpected unfortunately urgent use used using want wasn weird won wonder work wouldn
 wrong yesterday
 """
-_SAYS_NOTHING = frozenset(terms(_COMPLAINTS))
+_SAYS_NOTHING = word_set(_COMPLAINTS)
+"""Words, not stems: “totally”, “works” and “broke” say nothing, but “total”, “worker” and “broker” do."""
+_INFLECTIONS = ("", "s", "es", "d", "ed", "ing", "ly")
 _GRAMMAR = """
 above after although another before below between both during each either else every few further him his itself least
 less many may might more most much must neither nor often once only other ought over own same several shall she still
@@ -60,14 +62,18 @@ def query_of(report: Report) -> Query:
     weights: dict[str, float] = {}
     written: dict[str, str] = {}
     seen: set[str] = set()
+    complaints: set[str] = set()
     for number, (_, line) in enumerate(report.lines, 1):
         for word in NAME.findall(line):
             if word not in seen and (word.lower() not in _ONLY_GRAMMAR or as_code.get(word, "code") != "code"):
                 seen.add(word)
                 for term in terms(word):
-                    if term not in _SAYS_NOTHING or term in stressed:
+                    piece = _piece_for(term, word)
+                    if _says_nothing(piece) and term not in stressed:
+                        complaints.add(term)
+                    else:
                         weights.setdefault(term, number**-_FADING)
-                        written.setdefault(term, _piece_for(term, word))
+                        written.setdefault(term, piece)
     for term in weights:
         for part, power in _REPEATS.items():
             weights[term] *= (1 + counts[part][term]) ** power
@@ -78,8 +84,11 @@ def query_of(report: Report) -> Query:
     names = Counter(NAME.findall(report.text("title", "prose", "code")))
     title = {term: 1.0 for term in in_title if term in weights}
     prose = {term: weight for term, weight in weights.items() if term in in_title or term in counts["prose"]}
-    complaints = len(_SAYS_NOTHING.intersection(terms(report.text())))
-    return Query(weights, title, prose, written, names, complaints, as_code)
+    return Query(weights, title, prose, written, names, len(complaints), as_code)
+
+
+def _says_nothing(word: str) -> bool:
+    return any(word.lower().removesuffix(ending) in _SAYS_NOTHING for ending in _INFLECTIONS)
 
 
 def _piece_for(term: str, word: str) -> str:
