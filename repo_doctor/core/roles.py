@@ -19,7 +19,8 @@ _CONVENTIONS: tuple[tuple[Role, str], ...] = (
     ),
     (
         "test",
-        r"/(?:tests|__tests__|__mocks__|testdata|test_data|e2e|fixtures)/|^/(?:test|testing|specs?)/|/src/(?:test|[a-z]+Test)/"
+        r"/(?:tests|__tests__|__mocks__|testdata|test_data|e2e)/|/(?:__|test[_-])?fixtures(?:__|[_-]\w+)?/"
+        r"|^/(?:test|testing|specs?)/|/src/(?:test|[a-z]+Test)/"
         r"|^/(?:packages|apps|crates|libs)/[^/]+/(?:test|spec)/|\.Tests?/|/test_[^/]*$|/(?:conftest|tests)\.py$"
         r"|[._-](?:test|spec)\.\w+$|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php)$",
     ),
