@@ -155,6 +155,18 @@ CASES = {
     "php": case(PHP, {"src/Tax.php": ("due", "owed")}, "error broken-reference src/Tax.php:4 app.php:3"),
     "c#": case(CSHARP, {"Shop/Tax.cs": ("Due", "Owed")}, "error broken-reference Shop/Tax.cs:3 App.cs:3"),
     "ruby": case(RUBY, {"tax.rb": ("due", "owed")}, "warning broken-reference tax.rb:2 app.rb:2"),
+    "ruby: method moved into a module": case(
+        {"tax.rb": "class Tax\n  def rate\n    2\n  end\n  def due(a)\n    a * rate()\n  end\nend\n"},
+        {
+            "tax.rb": "require_relative 'dues'\nclass Tax\n  include Dues\n  def rate\n    2\n  end\nend\n",
+            "dues.rb": "module Dues\n  def due(a)\n    a * rate()\n  end\nend\n",
+        },
+    ),
+    "typescript: one import is one place": case(
+        {"tax.ts": "export const a = 1, b = 2;\n", "app.ts": "import {\n  a,\n  b,\n} from './tax';\n"},
+        {"tax.ts": None},
+        "error broken-reference -tax.ts:1 app.ts:2",
+    ),
     "ruby: file deleted": case(RUBY, {"tax.rb": None}, "error broken-reference -tax.rb:1 app.rb:1"),
     "ruby: a namesake of a library": case(
         {"lib/a/logger.rb": "A = 1\n", "b.rb": "require 'logger'\n"}, {"lib/a/logger.rb": None}

@@ -8,6 +8,7 @@ from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.dangling import Dangling, find_dangling
 from repo_doctor.analysis.breakage.doubts import verdict
 from repo_doctor.analysis.breakage.sites import in_reading_order
+from repo_doctor.core.outline import Import
 from repo_doctor.index.resolution.meaning import Place
 
 
@@ -36,6 +37,7 @@ class References:
 
 def broken_references(comparison: Comparison) -> References:
     found = References()
+    imported = set()
     for site in find_dangling(comparison):
         cause = cause_of(comparison, site)
         if not cause:
@@ -46,6 +48,10 @@ def broken_references(comparison: Comparison) -> References:
                 continue
         if (judged := verdict(comparison, site)) == "unknown":
             continue
+        if site.is_module and isinstance(site.reference, Import):  # Each name of one import has a line of its own.
+            if (statement := (site.path, site.reference.module, cause, judged)) in imported:
+                continue
+            imported.add(statement)
         now = site.now
         if cause:
             sites = found.by_cause.setdefault(cause, Sites(site))

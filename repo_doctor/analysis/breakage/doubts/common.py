@@ -71,10 +71,18 @@ class Doubts(ABC):
         path, line = self.site.place
         if self.is_new and (self.after.is_waived(path, line) or role_of(path) == "docs"):
             return "unknown"
+        if self._is_in_ruby_module() and self.namesakes():  # The class that includes the module may supply it.
+            return "unknown"
         if self.table.outline.broken or self.table.matches(_UNCHECKED):
             return self.weak
         reference = self.site.reference
         return self._of_import(reference) if isinstance(reference, Import) else self._of_use(reference)
+
+    def _is_in_ruby_module(self) -> bool:
+        around = self.table.outline.around(self.site.reference.line) if self.language == "ruby" else ()
+        owners = [each for each in around if each.kind in ("class", "module")]
+        is_own = isinstance(use := self.site.reference, Use) and "." not in use.chain.dotted.removeprefix("self.")
+        return is_own and bool(owners) and max(owners, key=lambda each: each.line).kind == "module"
 
     def _of_import(self, found: Import) -> Verdict:
         if self.after.line(*self.site.place)[:1].isspace() and self.after.expects_failure(*self.site.place):
