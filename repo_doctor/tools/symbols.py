@@ -7,6 +7,7 @@ from pydantic import Field
 
 from repo_doctor.analysis.explaining.lookup import Meant, look_up
 from repo_doctor.analysis.explaining.names import definitions_of, first_lines, nearest_names, undefined_uses
+from repo_doctor.analysis.explaining.question import unread
 from repo_doctor.analysis.explaining.uses import Uses
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
@@ -60,4 +61,6 @@ class Symbols(Tool[tuple[Symbol, ...]]):
                 seen += first_lines(index, symbol.nearest)
                 searched.append(Search(name, len(index.sources)))
             symbols.append(symbol)
-        return Result(tuple(symbols), tuple(seen), tuple(statements), tuple(searched))
+        return Result(
+            tuple(symbols), tuple(seen), tuple(statements), tuple(searched), warnings=unread(workspace.request)
+        )

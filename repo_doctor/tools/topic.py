@@ -6,6 +6,7 @@ from pydantic import Field
 
 from repo_doctor.analysis.explaining.answer import answer
 from repo_doctor.analysis.explaining.concepts import concepts_of
+from repo_doctor.analysis.explaining.question import unread
 from repo_doctor.analysis.explaining.relevance import Relevance
 from repo_doctor.core.case import Result
 from repo_doctor.core.evidence import Search
@@ -36,4 +37,4 @@ class Topic(Tool[bool]):
         searched = [Search(concept.word, files) for concept in relevance.words.lacking if not ranked]
         searched.append(Search(" + ".join(concept.word for concept in concepts) or self.question, files))
         statements = tuple(answer(index, ranked, concepts)) if ranked else ()
-        return Result(bool(ranked), statements=statements, searched=tuple(searched))
+        return Result(bool(ranked), statements=statements, searched=tuple(searched), warnings=unread(workspace.request))

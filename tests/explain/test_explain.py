@@ -242,3 +242,39 @@ def test_a_line_past_the_end_is_bad_input(shop):
     ran = shop.run("explain", "shop/cart.py:900")
     assert ran.code == 2
     assert "has 24 lines" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "question", "first"),
+    [
+        (
+            {"a.py": "def shade(x):\n    return x.center + x.color\n\n\ndef other(x):\n    return x\n"},
+            "how is the colour of the centre of a shade found?",
+            "`shade` returns",
+        ),
+        (
+            {"a.php": "<?php\n/** Goes through htmlspecialchars(). */\nfunction escape($x) { return clean($x); }\n"},
+            "how is HTML escaped?",
+            "`escape`: “Goes through",
+        ),
+        (
+            {"a.py": "MAX_DEPTH = 512\n\n\ndef max_depth(tree):\n    if tree.depth > MAX_DEPTH:\n        tree.cut()\n"},
+            "where is the max depth set?",
+            "`MAX_DEPTH` is set to `512`",
+        ),
+    ],
+)
+def test_a_plain_question_finds_its_place(make_repo, files, question, first):
+    repo = make_repo(files)
+    assert texts(repo, question)[0].startswith(first)
+
+
+def test_a_ranking_is_never_stated_as_a_checked_fact(shop):
+    checked = [claim.text for claim in explain(shop, "how are card numbers masked?").claims if claim.basis == "checked"]
+    assert checked[0].startswith("`redact_card`")
+    assert not any(word in text for text in checked for word in ("best", "closest", "bears on"))
+
+
+def test_a_question_that_is_cut_says_so(shop):
+    report = api.explain("how are card numbers masked? " + "please " * 400, repo=shop.path)
+    assert report.warnings == ("Only the first 2,000 characters of the question were read.",)

@@ -74,11 +74,8 @@ class Concept(NamedTuple):
     weight: float = 1.0
     is_subject: bool = False
     """A feature, product or standard: code that never names it is not about it."""
-
-    @property
-    def is_plain(self) -> bool:
-        """An everyday word, which says little about where to look."""
-        return self.weight == _PLAIN
+    is_plain: bool = False
+    """An everyday word, which says little about where to look."""
 
     @property
     def close_forms(self) -> list[str]:
@@ -96,7 +93,7 @@ def concepts_of(question: str) -> list[Concept]:
 def share_in(concepts: Sequence[Concept], text: str, *, is_lenient: bool = False) -> float:
     """How much of the question a text holds, from 0 to 1. When lenient, a synonym is nearly as good as the word."""
     present, held, total = _terms(text), 0.0, 0.0
-    for _, forms, weight, _ in concepts:
+    for _, forms, weight, _, _ in concepts:
         total += weight
         if not present.isdisjoint(forms):
             likeness = max(forms[term] for term in present.intersection(forms))
@@ -144,9 +141,12 @@ def _english(question: str) -> Iterator[Concept]:
             yield Concept(word, forms | dict.fromkeys(phrases[phrase], 1.0), weight, is_subject)
         elif own[at]:
             is_named = word != lower[at] and not question.isupper() and (at > 0 or word[1:] != lower[at][1:])
-            yield Concept(
-                word, forms, _PLAIN if lower[at] in _EVERYDAY else 1.0, is_named or whole(word) in _subjects()
-            )
+            yield _concept(word, forms, lower[at], is_subject=is_named or whole(word) in _subjects())
+
+
+def _concept(word: str, forms: Mapping[str, float], english: str, *, is_subject: bool) -> Concept:
+    is_plain = english in _EVERYDAY
+    return Concept(word, forms, _PLAIN if is_plain else 1.0, is_subject, is_plain)
 
 
 def _forms(word: str, own: Collection[str]) -> dict[str, float]:
@@ -210,7 +210,7 @@ def _translated(entry: str, meanings: Sequence[str]) -> Iterator[Concept]:
         return
     own = [stem(word) for word in meanings]
     forms = dict.fromkeys(_thesaurus().get(own[0], ()), _SYNONYM) | dict.fromkeys(own, 0.85) | {own[0]: 1.0}
-    yield Concept(entry, forms, _PLAIN if meanings[0] in _EVERYDAY else 1.0, own[0] in _subjects())
+    yield _concept(entry, forms, meanings[0], is_subject=own[0] in _subjects())
 
 
 def _entries(name: str) -> Iterator[list[str]]:

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from posixpath import dirname
 
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.outline import Outline
 from repo_doctor.index.index import Located
+from repo_doctor.repo.snapshot import Snapshot, Unreadable
 
 _MOST = 3
 _MOST_OFFERED = 6
 _DECLARED = {
     "pyproject.toml": r"(?m)^\[(?:project|tool\.poetry)\.(?:gui-)?scripts\]\s*\n(?P<entry>[^\n\[#]+)",
     "setup.cfg": r"(?m)^console_scripts\s*=\s*(?P<entry>[^\n]+)",
-    "setup.py": r"""console_scripts['"]?\]?\s*[:=]\s*\[\s*['"](?P<entry>[^'"\n]+)""",
+    "setup.py": r"""console_scripts(?:['"]?\]?\s*[:=]\s*\[\s*['"]|\]\s+)(?P<entry>[^'"\n]+)""",
     "package.json": r'(?m)^(?: {2,4}|\t)(?P<entry>"(?:bin|start)":\s*(?:\{\s*"[^"]+":\s*)?"[^"]+")',
     "Dockerfile": r"(?m)^(?P<entry>(?:ENTRYPOINT|CMD) [^\n]+)",
     "Procfile": r"(?m)^(?P<entry>web:[^\n]+)",
@@ -51,7 +54,14 @@ def front_door(writer: Writer, prefix: str, main: Sequence[Located]) -> Iterator
     shown = sorted(offered, key=lambda name: -rank.get(name, -len(main)))[:_MOST_OFFERED]
     if len(shown) > 1:
         names = listed((writer.code(name, door, offered[name]) for name in shown), len(offered) - len(shown))
-        yield writer.claim("entry", f"Its users come in through `{door}`, which offers {names}")
+        yield writer.claim("entry", f"`{door}` offers its users {names}")
+
+
+def _is_a_script(snapshot: Snapshot, path: str) -> bool:
+    try:
+        return snapshot.text(path).startswith("#!")
+    except Unreadable:
+        return False
 
 
 def _declared(writer: Writer, folder: str) -> Iterator[str]:
@@ -62,3 +72,7 @@ def _declared(writer: Writer, folder: str) -> Iterator[str]:
         if found := re.search(pattern, text):
             line = text.count("\n", 0, found.start("entry")) + 1
             yield f"{writer.code(found['entry'], path, line)} in `{path}`"
+    executables = (path for path in snapshot.files if dirname(path) == f"{folder}/exe".lstrip("/"))
+    for path in islice((path for path in executables if _is_a_script(snapshot, path)), _MOST):
+        writer.cite(path, 1)
+        yield f"`{path}`"

@@ -121,4 +121,4 @@ def _main(writer: Writer, main: Sequence[Located]) -> Iterator[Claim]:
         yield writer.claim("definition", text, Fact("defines", found.definition.name))
     if rest := main[_MOST_TOLD:]:
         names = listed(map(writer.name, rest[:_MOST_NAMED]), len(rest) - _MOST_NAMED)
-        yield writer.claim("definition", f"Next in importance: {names}")
+        yield writer.claim("definition", f"It also defines {names}")

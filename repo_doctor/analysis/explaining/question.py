@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from repo_doctor.analysis.explaining.concepts import concepts_of
+from repo_doctor.core.request import Request
 from repo_doctor.core.words import word_set
 from repo_doctor.index.ranking.terms import stem
 
@@ -100,6 +101,12 @@ class Question(NamedTuple):
         """Whether, besides these names, it has only words that say what is asked of them."""
         words = concepts_of(self.without(*names))
         return all(word.is_plain or stem(word.word.lower()) in _ASKED_OF_A_NAME for word in words)
+
+
+def unread(request: Request) -> tuple[str, ...]:
+    """A warning, if the question is cut."""
+    is_cut = request.task == "explain" and len(request.text) > _LONGEST
+    return (f"Only the first {_LONGEST:,} characters of the question were read.",) if is_cut else ()
 
 
 def read_question(text: str) -> Question:

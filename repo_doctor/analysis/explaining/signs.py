@@ -20,24 +20,24 @@ from repo_doctor.index.resolution.table import CALLABLES, VALUES
 WEIGHTS = {
     "words": 3.7,
     "words in the file": 1.7,
-    "words in the path": 1.7,
-    "words in the name": 1.5,
+    "words in the path": 1.6,
+    "words in the name": 1.4,
     "words in the summary": 1.2,
     "words in one sentence": 1.5,
-    "words in conditions": 2.3,
-    "words together": 1.5,
-    "words as written": 1.0,
-    "name made of the words": 0.4,
+    "words in conditions": 2.2,
+    "words together": 1.6,
+    "words as written": 1.1,
+    "name made of the words": 0.5,
     "named by docs or tests": 0.9,
-    "standing": 4.0,
-    "function": 1.0,
+    "standing": 4.1,
+    "function": 1.1,
     "branches": 1.6,
     "length": -1.5,
     "documented": -0.7,
     "depth of folder": -1.7,
-    "called by a good match": 1.2,
-    "linked to two good matches": 1.1,
-    "words with a neighbour": 2.6,
+    "called by a good match": 1.3,
+    "linked to two good matches": 1.0,
+    "words with a neighbour": 2.2,
 }
 _GIVES_THE_DEFAULT = 10.0
 _WINDOW = 4
@@ -80,7 +80,8 @@ class Signs:
         lines, definition = self._index.snapshot.lines(unit.path), unit.definition
         symbol = definition.symbol if definition else ""
         first, last = (definition.doc if definition else None) or (0, 0)
-        shares = {at: share_in(concepts, lines[at - 1][:300]) for at in self._corpus.lines(number)[:400]}
+        above = range(first, min(last + 1, unit.start_line)) if first else ()
+        shares = {at: share_in(concepts, lines[at - 1][:300]) for at in [*above, *self._corpus.lines(number)][:400]}
         code = {at: lines[at - 1][:300] for at in shares if not first <= at <= last}
         conditions = list(filter(_CONDITION.match, code.values()))
         words = " ".join([unit.path, symbol, *(lines[at - 1][:300] for at in shares if shares[at])])

@@ -1,7 +1,8 @@
 """How some files are divided into parts, and what depends on what."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache
 from posixpath import basename, commonpath, dirname
 
 from repo_doctor.analysis.explaining.dependencies import Dependencies, Link
@@ -26,19 +27,28 @@ class Structure:
         self._paths = paths
         self._neighbours = _neighbours(index, place, paths) if place else []
         self._dependencies = Dependencies(index, [*paths, *self._neighbours])
+        self._links = cache(lambda path: list(self._dependencies.links(path)))
         self.main = self._dependencies.main_definitions(paths)
         self.prefix, self._part_of = _parts(paths)
 
     def largest_parts(self) -> Iterator[Claim]:
-        """Each is cited at its main definition."""
+        """Or most used: the core of a monorepo is often small. Each is cited at its main definition."""
         sizes = Counter(part for part in self._part_of.values() if part.endswith("/"))
         leading: dict[str, Located] = {self._part_of.get(found.path, ""): found for found in reversed(self.main)}
-        shown = [part for part, _ in sizes.most_common() if part in leading][:_MOST_NAMED]
+        shown = [part for part, _ in (sizes + self._files_using(sizes)).most_common() if part in leading][:_MOST_NAMED]
         if len(shown) > 1:
             told = [
                 f"`{part}` ({counted(sizes[part], 'file')}, with {self._writer.name(leading[part])})" for part in shown
             ]
             yield self._writer.claim("parts", f"Its folders are {listed(told, len(sizes) - len(told))}")
+
+    def _files_using(self, parts: Container[str]) -> Counter[str]:
+        """For each of these parts, how many files of other parts use it."""
+        used: Counter[str] = Counter()
+        for path, part in self._part_of.items():
+            targets = {self._part_of.get(link.target, part) for link in self._links(path)} - {part}
+            used.update(target for target in targets if target in parts)
+        return used
 
     def within(self) -> Iterator[Claim]:
         """The parts that depend on the most others show how the whole is put together."""
@@ -46,15 +56,13 @@ class Structure:
         links: dict[str, list[Link]] = defaultdict(list)
         for path, part in part_of.items():
             if not basename(part).startswith(("__init__.", "index.")):
-                links[part] += [
-                    link for link in self._dependencies.links(path) if part_of.get(link.target, part) != part
-                ]
+                links[part] += [link for link in self._links(path) if part_of.get(link.target, part) != part]
         for part in sorted(links, key=lambda part: -len(set(links[part])))[:_MOST_DEPENDENTS]:
             if names := self._targets(links[part], part_of.__getitem__):
                 yield self._writer.claim("depends", f"`{part}` depends on {names}")
 
     def outward(self) -> Iterator[Claim]:
-        writer, inside, links = self._writer, set(self._paths), self._dependencies.links
+        writer, inside, links = self._writer, set(self._paths), self._links
         leaving = [link for path in self._paths for link in links(path) if link.target not in inside]
         if names := self._targets(leaving, self._short):
             yield writer.claim("depends", f"It depends on {names}")

@@ -86,8 +86,8 @@ class WordScores:
         return scores
 
     def _with_longer_words(self, subject: Concept) -> Concept:
-        """A subject that is no word of the code may still begin one, as HTML does `htmlspecialchars`."""
-        word, known = subject.word.lower(), occurrences(self.corpus, dict.fromkeys(subject.close_forms, 1.0))
+        """A subject that is no word of any name may still begin one that is called, as HTML does `htmlspecialchars`."""
+        word, known = subject.word.lower(), self.corpus.postings("name", subject.close_forms)
         if len(word) < _SHORTEST_PREFIX or not word.isascii() or self._is_in_source(chain(*known.values())):
             return subject
         snapshot, longer = self._index.snapshot, re.compile(rf"\b{re.escape(word)}[a-z]{{4,20}}(?=\()")
