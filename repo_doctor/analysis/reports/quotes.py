@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from repo_doctor.analysis.reports.tally import Clue, Tally
+from repo_doctor.core.secrets import redact
 from repo_doctor.repo.snapshot import Unreadable
 
 _STRING = re.compile(
@@ -96,7 +97,7 @@ def _is_documentation(tally: Tally, unit: int, line: int) -> bool:
 
 
 def _clause(signal: str, text: str) -> str:
-    text = re.split("[“”]", text)[0].strip()
+    text = re.split("[“”]", redact(text))[0].strip()  # Once it is cut, a secret is no longer recognised.
     shown = (
         text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].rpartition(' ')[0] or text[:_LONGEST_QUOTE]}…"
     )
