@@ -32,7 +32,7 @@ class Problem(NamedTuple):
 def problems(report: Report) -> list[Problem]:
     if report.task == "verify":
         return []
-    if report.task == "explain" and report.claims and not edge(answer := report.claims[0]):
+    if report.task == "explain" and report.claims and (answer := report.claims[0]).kind != "call":
         return [Problem(None, [Section("notes", "", [answer]), *_sections(report.claims[1:], report.task)])]
     if report.task != "locate":
         return [Problem(None, list(_sections(report.claims, report.task)))]
