@@ -14,6 +14,7 @@ from repo_doctor.analysis.explaining.signs import Candidate
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim
 from repo_doctor.index.index import Index, Located
+from repo_doctor.index.resolution import Resolver
 from repo_doctor.index.resolution.table import CALLABLES
 
 _MOST_TOLD = 3
@@ -36,13 +37,14 @@ def answer(index: Index, ranked: Sequence[Candidate], concepts: Sequence[Concept
     left = [each for each in close if each not in told]
     for each in told:
         name = _name(writer, each)
-        link = "" if each is best else _link(writer, graph, each, best)
+        link = _partial_match(best, concepts) if each is best else _link(writer, graph, each, best)
+        setting = _setting(writer, best, concepts) if each is best and not link else ""
         account = _account(writer, each, concepts, link)
-        text = _joined(name, _partial_match(best, concepts) if each is best else link, account)
+        text = _and_then(f"{name} {setting}", account) if setting else _joined(name, link, account)
         if each.located and text == name:
             text += f" is {kind_of(index, each.located)}"
         if partners := _partners(writer, graph, each, left, text):
-            text = _and_then(text, f"it {partners}")
+            text = _and_then(text, f"it {'also ' * (' calls `' in text and partners.startswith('calls'))}{partners}")
         yield writer.claim("answer" if each is best else "related", text)
     if sentence := best_sentence(index, concepts):
         yield writer.claim("docs", f"The docs say: {writer.quote(*sentence)}")
@@ -88,6 +90,20 @@ def _joined(name: str, predicate: str, account: str) -> str:
     return f"{name} {account.removeprefix('it ')}" if account.startswith("it ") else f"In {name}, {account}"
 
 
+def _setting(writer: Writer, candidate: Candidate, concepts: Sequence[Concept]) -> str:
+    """For a function that says nothing of itself: what its class, or else its module, says of the question."""
+    index, found = writer.index, candidate.located
+    outline = index.outline(candidate.unit.path)
+    if not found or not outline or found.definition.kind not in CALLABLES or summary_of(index, found):
+        return ""
+    owner, lines = index.service(Resolver).owner(found), index.snapshot.lines(found.path)
+    of_module = prose.summary(list(prose.sentences(lines, found.path, outline.doc))) if outline.doc else None
+    for holder, told in (("class", owner and summary_of(index, owner)), ("module", of_module)):
+        if told and share_in(concepts, told.text):
+            return f"is in a {holder} that says: {writer.quote(*told)}"
+    return ""
+
+
 def _partial_match(candidate: Candidate, concepts: Sequence[Concept]) -> str:
     """Says which words it has, when they are only part of the question."""
     held = share_in(concepts, candidate.words, is_lenient=True) + candidate.signs.get("words in the name", 0) / 2
@@ -130,10 +146,12 @@ def _account(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], 
     text = writer.quote(*told) if told else ""
     said = text + link * link.startswith("calls")
     deed = _deed(writer, candidate, concepts, said) if len(text) < _ENOUGH_SAID else ""
-    return _and_then(text, deed) if text and deed else text or deed
+    return _and_then(text, deed) if text else deed
 
 
 def _and_then(text: str, sentence: str) -> str:
+    if not sentence:
+        return text
     return f"{text}{'' if text.endswith(('.”', '…”')) else '.'} {sentence[0].upper()}{sentence[1:]}"
 
 

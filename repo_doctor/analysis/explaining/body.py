@@ -13,7 +13,7 @@ from repo_doctor.core.claims import Claim, Fact
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.ranking.terms import terms
-from repo_doctor.index.resolution.table import CLASSES
+from repo_doctor.index.resolution.table import CALLABLES
 
 _MOST_ERRORS = 3
 _LONGEST_STEP = 200
@@ -50,8 +50,8 @@ class Body:
         if not with_quote:
             return words
         callee = self._salience.callee(action)
-        if callee and callee.definition.kind in CLASSES and action.term.kind != "raise":
-            callee = None  # What a class is says little about why one is made here.
+        if callee and callee.definition.kind not in CALLABLES and action.term.kind != "raise":
+            callee = None  # What a class or a field is says little about why it is called here.
         said = (remark(self._index, action), callee and prose.summary(prose.documentation(self._index, callee)))
         told = next((each for each in said if each and len(terms(each.text).keys() - terms(words).keys()) > 1), None)
         if not told:

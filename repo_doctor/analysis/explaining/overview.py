@@ -100,7 +100,8 @@ def _own_words(index: Index, path: str) -> prose.Sentence | None:
     is_prose = path.endswith(_PROSE) or basename(path).lower() == "readme"
     told = prose.sentences(lines, path, (1, len(lines))) if is_prose else ()
     long_enough = (each for each in told if len(each.text.split()) > 3 or not each.text.isascii())
-    return next((each for each in long_enough if not lines[each.start_line - 1].startswith("#")), None)
+    long_enough = (each for each in long_enough if " :: " not in each.text)  # An RDoc list of links.
+    return next((each for each in long_enough if not lines[each.start_line - 1].startswith(("#", "="))), None)
 
 
 def _extent(writer: Writer, found: Located) -> str:

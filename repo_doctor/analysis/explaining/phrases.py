@@ -113,5 +113,7 @@ def _condition(writer: Writer, guard: Guard) -> str:
     )
     if guard.kind == "error" and not caught:
         return "on an error"
+    if head in ("true", "false", "_"):  # Such an arm of a `match` says nothing without what is matched.
+        return "in one case"
     written = writer.code(caught[1] if caught else head, term.source.path, term.lines.start)
     return f"{'on' if caught else 'under'} {written}"
