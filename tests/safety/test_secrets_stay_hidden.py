@@ -23,10 +23,12 @@ def everything_said(report):
     return "".join([*(api.render(report, name) for name in format_names()), *map(Path.read_text, records)])
 
 
-@pytest.mark.parametrize("column", [0, 20, 40, 60, 180, MAX_QUOTED_LINE_CHARS - 50])
-def test_wherever_a_line_or_a_message_is_cut(make_repo, column):
+@pytest.mark.parametrize(
+    ("column", "filler"), [(0, ""), (40, "- "), (50, "-,"), (180, "- "), (MAX_QUOTED_LINE_CHARS - 50, "- ")]
+)
+def test_wherever_a_line_or_a_message_is_cut(make_repo, column, filler):
     """What is left of a cut secret no longer looks like one."""
-    text = f"{'- ' * (column // 2)}{TOKEN} and more"
+    text = f"{filler * (column // 2)}{TOKEN} and more"
     source = f'def connect(keys, name="{text}"):\n    return keys["{text}"]\n\n\nconnect({{}}, "{text}")\n'
     repo = make_repo({"README": ""})
     repo.commit({"client.py": source}, message=text)
