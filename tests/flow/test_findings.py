@@ -226,3 +226,41 @@ def test_a_title_adds_suspects_to_a_trace_with_no_cause(make_repo, title, is_ran
     text = title + "File \"/a/shop.py\", line 2, in open_up\n start()\nNameError: name 'start' is not defined"
     symbols = [suspect.symbol for suspect in api.locate(text, repo=repo.path).suspects]
     assert (symbols[0], "total" in symbols) == ("open_up", is_ranked)
+
+
+def test_a_loop_variable_is_not_taken_for_a_slip_on_the_field(follow):
+    program = """
+        package a
+        type Node struct{ links map[int]int }
+        func (n *Node) Count() (sum int) {
+            for links := range n.links {
+                sum += links
+            }
+            return sum
+        }
+        func (n *Node) Add() {
+            n.links[1] = 1 // crash
+        }
+    """
+    found = follow({"a.go": program}, "panic: assignment to entry in nil map")
+    assert not any("a local" in cause.suspect.text for cause in found)
+
+
+def test_a_lazy_field_that_is_set_as_a_local(follow):
+    program = """<?php
+        class Shop {
+            function __construct($options) {
+                if (isset($options['till'])) { $this->till = $options['till']; }
+            }
+            function till() {
+                if (!isset($this->till)) { $till = new Till(); }
+                return $this->till;
+            }
+            function sell() {
+                $this->till()->sell(); // crash
+            }
+        }
+    """
+    found = follow({"shop.php": program}, "Error: Call to a member function sell() on null")
+    assert found[0].suspect.text == "`till` sets a local `till`, so the field of that name stays unset."
+    assert not any("key is missing" in cause.suspect.text for cause in found)

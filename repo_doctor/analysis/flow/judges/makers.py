@@ -6,7 +6,7 @@ from repo_doctor.analysis.flow.judges.verdicts import is_range, verdict_on
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import constructors, label
-from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PASSES, PLAIN, SHAPES, Finding, Trail
 
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -55,7 +55,7 @@ def _of_nothing(trail: Trail) -> Iterator[Finding]:
         return
     if holder.kind == "assign" and into and into.source.language != "rust":
         is_struct = into.source.language in ("go", "c")  # It cannot have one; whoever builds the struct must give it.
-        strength = SHAPES if holder.inside("function") else COMPUTES if is_struct else CAN_MAKE
+        strength = SHAPES if holder.inside("function") else PASSES if is_struct else CAN_MAKE
         yield Finding(trail, strength, f"`{into.name}` is declared with no value", into)
         for call, made in trail.entered[-1:]:
             if made.kind == "class" and not constructors(made):

@@ -34,12 +34,7 @@ def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:
     lineage = program.lineage(trail.term)
     if any(each.kind == "member" and binding_of(each) for each in program.mentions(key)):
         return
-    for name in (each for part in lineage for each in part.source.mentions(key, part)):
-        function, binding = definition_of(name), binding_of(name)
-        if function and binding and name.kind == "name" and not binding.is_parameter and not function.holds(read):
-            yield Finding(
-                trail, PLAIN, f"{doer(name)} sets a local `{key}`, so the field of that name stays unset", name
-            )
+    yield from _set_as_local(trail, lineage, key, read)
     fields = {each.name: each for part in lineage for each in members(part) if each.kind == "member"}
     if (spelling := near_miss(key, fields)) and len(program.mentions(spelling)) <= len(program.mentions(key)):
         text = f"{doer(fields[spelling])} sets {named(spelling)}, but {doer(read)} reads {code(read)}"
@@ -53,6 +48,17 @@ def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:
                 constructor,
                 (read,),
             )
+
+
+def _set_as_local(trail: Trail, lineage: list[Term], key: str, read: Term) -> Iterator[Finding]:
+    """A local with the field's name is a slip when nothing sets the field, or nothing reads the local."""
+    for name in (each for part in lineage for each in part.source.mentions(key, part) if each.kind == "name"):
+        function, binding = definition_of(name), binding_of(name)
+        if function and binding and not binding.is_parameter and binding.binder.kind == "assign":
+            is_unread = len(local_mentions(name)[0]) == 1
+            if is_unread or (trail.link == "unset" and not function.holds(read)):
+                text = f"{doer(name)} sets a local `{key}`, so the field of that name stays unset"
+                yield Finding(trail, PLAIN, text, name)
 
 
 def _unbound(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -83,6 +89,7 @@ def _set_late(program: Program, trail: Trail) -> Iterator[Finding]:
     field, owner = trail.term, trail.term.inside("class")
     if trail.symptom.kind != "null" or not owner or field.source.language not in _FIELDS_START_NULL:
         return
+    yield from _set_as_local(trail, [owner], field.name, field)
     bindings = filter(None, map(binding_of, field_mentions(program, owner, field.name)))
     writes = [binding.name for binding in bindings if binding.binder.second]
     setters = [definition_of(each) for each in writes]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.judges.literals import of_literal
 from repo_doctor.analysis.flow.library import does
-from repo_doctor.analysis.flow.reading import definition_of, is_constructor, label, positional
+from repo_doctor.analysis.flow.reading import conditions, definition_of, is_constructor, label, positional
 from repo_doctor.analysis.flow.spelling import related
 from repo_doctor.analysis.flow.trail import (
     CAN_MAKE,
@@ -50,7 +50,8 @@ def _null(trail: Trail) -> Verdict:
         return CAN_MAKE, "which gives nothing when there is no match"
     is_lookup = does(term, "looks up") and term.kind == "call" and len(positional(term)) == 1
     if is_lookup or (term.kind == "index" and term.source.dialect.lenient_lookup):
-        return SHAPES, "which gives nothing when the key is missing"
+        is_tested = any(f"isset({term.text})" in test.text or test.text == term.text for test, _ in conditions(term))
+        return INNOCENT if is_tested else (SHAPES, "which gives nothing when the key is missing")
     is_unknown = term.kind == "call" and not (library.type_of(term) or library.is_known(term))
     return (COMPUTES, "which may give nothing") if is_unknown else None
 
