@@ -12,7 +12,7 @@ from repo_doctor.core.outline import Definition, Outline
 from repo_doctor.index.encoding import Parsed, decode, encode
 from repo_doctor.index.parallel import batches, in_parallel
 from repo_doctor.index.store import Store
-from repo_doctor.repo.search import Patterns, files_holding, matching_files, unsearched_files
+from repo_doctor.repo.search import Patterns, files_holding, globs_for, matching_files, unsearched_files
 from repo_doctor.repo.snapshot import Snapshot, Unreadable, has_id, text_of
 
 Service = TypeVar("Service")
@@ -103,7 +103,7 @@ class Index:
                 wider = (paths for asked, paths in self._mentions.items() if wanted < asked)
                 candidates = min((paths for paths in wider if len(paths) <= _CHEAPER_TO_READ), key=len, default=None)
             if candidates is None:
-                matching = matching_files(self.snapshot, patterns)
+                matching = matching_files(self.snapshot, patterns, globs_for(self.sources))
                 found = sorted(self.sources.keys() & {*matching, *files_holding(self.snapshot, patterns, self._wide)})
             else:
                 found = list(files_holding(self.snapshot, patterns, candidates))

@@ -79,7 +79,12 @@ class WorkingTree(Folder):
         self.git = blobs.git
         self._blobs = blobs
         self._not_checked_out: set[str] = set()
+        self._has_untracked = False
         self._listings = self._start_listing()  # Git looks at the disk while the rest of the program loads.
+
+    @property
+    def has_untracked(self) -> bool:
+        return bool(self.files) and self._has_untracked
 
     def close(self) -> None:
         for listing in self._listings:
@@ -114,5 +119,6 @@ class WorkingTree(Folder):
         for path in touched:
             known.pop(path, None)
         untracked = [path for path in next(outputs) if _NOT_THE_PROJECT.isdisjoint(path.split("/"))]
+        self._has_untracked = bool(untracked)
         algorithm = self.git.settings.get("extensions.objectformat", "sha1")
         return known | self._identify([*touched, *untracked], algorithm)

@@ -47,14 +47,15 @@ def find_ripgrep() -> str | None:
     return process.find_program("rg")
 
 
-def matching_files(snapshot: Snapshot, patterns: Patterns) -> list[str]:
+def matching_files(snapshot: Snapshot, patterns: Patterns, globs: Sequence[str] = ()) -> list[str]:
+    """`globs` spares git the other files. It is only a hint: the result may hold them."""
     if isinstance(snapshot, Overlay):
-        kept = [path for path in matching_files(snapshot.base, patterns) if path not in snapshot.replaced]
+        kept = [path for path in matching_files(snapshot.base, patterns, globs) if path not in snapshot.replaced]
         return sorted([*kept, *files_holding(snapshot, patterns, snapshot.replaced)])
     if not patterns.regex and (plain := [_same_in_latin_1(text) for text in patterns.texts]) != list(patterns.texts):
         wider = replace(patterns, texts=plain, whole_words=False)
-        return list(files_holding(snapshot, patterns, matching_files(snapshot, wider)))
-    output = _search(snapshot, patterns, "-l")
+        return list(files_holding(snapshot, patterns, matching_files(snapshot, wider, globs)))
+    output = _search(snapshot, patterns, "-l", globs)
     if output is None:
         return sorted(files_holding(snapshot, patterns, snapshot.files))
     return sorted({path for name in fields(output) if (path := _path(snapshot, name)) in snapshot.files})
@@ -65,14 +66,18 @@ def _same_in_latin_1(text: str) -> str:
     return text if text.isascii() or max(text) > "\xff" else max(re.split("[\x80-\xff]+", text), key=len)
 
 
+def globs_for(paths: Iterable[str]) -> list[str]:
+    """A few patterns that cover these paths, by their endings."""
+    return sorted({f"*{path.rpartition('/')[2].rpartition('.')[2]}" for path in paths})
+
+
 def unsearched_files(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
     """Those of `paths` in which git sees no text, as in UTF-16."""
     while isinstance(snapshot, Overlay):
         snapshot = snapshot.base
     if not paths or not isinstance(snapshot, WorkingTree | Stored):
         return []
-    endings = {f"*.{path.rpartition('.')[2]}" for path in paths}
-    output = _search(snapshot, Patterns([""]), "-l", sorted(endings)) or b""
+    output = _search(snapshot, Patterns([""]), "-l", globs_for(paths)) or b""
     searched = {_path(snapshot, name) for name in fields(output)}
     return [path for path in paths if path not in searched]
 
@@ -109,13 +114,9 @@ def _search(snapshot: Snapshot, patterns: Patterns, mode: str, pathspecs: Sequen
     if not patterns.texts:
         return b""
     if isinstance(snapshot, WorkingTree | Stored):
-        # Without `--untracked`, tracked files that an ignore rule matches are searched; with it they are not.
-        scopes = {None: [[], ["--untracked"]], STAGED: [["--cached"]]}.get(snapshot.rev, [[str(snapshot.rev)]])
-        if isinstance(snapshot, WorkingTree) and snapshot.git.settings.get("core.sparsecheckout") == "true":
-            scopes.append(["--cached"])
         binary = "-a" if patterns.binary_too else "-I"
         options = ["-z", binary, "--no-color", "--no-column", "--no-full-name", mode, *patterns.arguments(["-P"])]
-        running = [snapshot.git.start("grep", *options, *scope, "--", *pathspecs) for scope in scopes]
+        running = [snapshot.git.start("grep", *options, *scope, "--", *pathspecs) for scope in _scopes(snapshot)]
         finished = [process.finish(search, seconds=_SEARCH_SECONDS) for search in running]
     elif isinstance(snapshot, Folder) and (ripgrep := find_ripgrep()):
         options = ["--no-config", "--no-ignore", "--hidden", "--no-messages", "-0H", mode, *patterns.arguments([])]
@@ -126,6 +127,18 @@ def _search(snapshot: Snapshot, patterns: Patterns, mode: str, pathspecs: Sequen
         if search.status not in (0, 1) and search.stderr:
             raise ToolError(f"The search failed: {search.complaint}")
     return b"".join(search.stdout for search in finished)
+
+
+def _scopes(snapshot: WorkingTree | Stored) -> Iterator[list[str]]:
+    """The runs of `git grep` that together cover a snapshot."""
+    if isinstance(snapshot, Stored):
+        yield ["--cached" if snapshot.rev == STAGED else str(snapshot.rev)]
+        return
+    yield []  # `--untracked` leaves out tracked files that an ignore rule matches.
+    if snapshot.has_untracked:
+        yield ["--untracked"]
+    if snapshot.git.settings.get("core.sparsecheckout") == "true":
+        yield ["--cached"]
 
 
 def _path(snapshot: Snapshot, name: str) -> str:
