@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from posixpath import splitext
 
 from repo_doctor.analysis.flow.cause import Cause
 from repo_doctor.analysis.flow.edits import UNCOMMITTED
@@ -10,10 +11,12 @@ from repo_doctor.analysis.frames import Crash
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.errors import DoctorError
 from repo_doctor.index.index import Index
-from repo_doctor.repo.git import Git
+from repo_doctor.languages.imports import nearness
+from repo_doctor.repo.git import Git, fields, literal
 from repo_doctor.repo.unified_diff import FilePatch, Side, parse_diff
 
 _RECENT_COMMITS = 40
+_MOST_FILES = 100
 _SECONDS = 3.0
 _NOT_THERE = (
     r"cannot import name '(\w+)'|name '(\w+)' is not defined|(?<!'NoneType' object )has no attribute '(\w+)'"
@@ -38,7 +41,7 @@ def vanished(index: Index, git: Git | None, crash: Crash) -> Cause | None:
         return None
     name = next(filter(None, missing.groups()))
     with suppress(DoctorError):  # The history is a bonus, which a partial clone may not be able to give.
-        for when, file in _changes(git, name):
+        for when, file in _changes(git, name, crash.site.path):
             if file.new_path and _could_supply(index, file.new_path, name, crash):
                 causes = (_cause(index, file.new_path, name, when, hunk, crash) for hunk in file.hunks)
                 if cause := next(filter(None, causes), None):
@@ -46,15 +49,23 @@ def vanished(index: Index, git: Git | None, crash: Crash) -> Cause | None:
     return None
 
 
-def _changes(git: Git, name: str) -> Iterator[tuple[str, FilePatch]]:
+def _changes(git: Git, name: str, near: str) -> Iterator[tuple[str, FilePatch]]:
     """The patches that changed how often a name occurs, newest first, each with the words for when it was made."""
-    options = ("-p", "-U3", "--relative", "--src-prefix=a/", "--dst-prefix=b/", f"-S{name}")
-    edits = git.run("diff-index", *options, "HEAD", "--", seconds=_SECONDS)
-    yield from ((UNCOMMITTED, file) for file in parse_diff(edits.decode(errors="replace")))
-    recent = git.run("rev-list", f"--max-count={_RECENT_COMMITS}", "--no-merges", "HEAD", "--")
-    log = git.run("log", "--no-walk", "--stdin", "--format=%x00%H", *options, stdin=recent, seconds=_SECONDS)
-    for entry in log.decode(errors="replace").split("\0")[1:]:
+    recent = git.run("rev-list", f"--max-count={_RECENT_COMMITS}", "--min-parents=1", "--max-parents=1", "HEAD", "--")
+    yield from ((UNCOMMITTED, file) for file in parse_diff(_patches(git, ("diff-index", "HEAD"), b"", name, near)))
+    log = _patches(git, ("log", "--no-walk", "--stdin", "--format=%x00%H"), recent, name, near) if recent else ""
+    for entry in log.split("\0")[1:]:
         yield from ((f"by commit {entry[:10]}", file) for file in parse_diff(entry.partition("\n")[2]))
+
+
+def _patches(git: Git, command: tuple[str, ...], commits: bytes, name: str, near: str) -> str:
+    """Naming the files first keeps git from reading all of a huge commit."""
+    modified = (*command, "--relative", "--no-renames", "--diff-filter=M")
+    listed = fields(git.run(*modified, "--name-only", "-z", "--", stdin=commits, seconds=_SECONDS))
+    alike = {path.lstrip("\n") for path in listed if splitext(path)[1][:3] == splitext(near)[1][:3]}
+    paths = sorted(alike, key=lambda path: (-nearness(path, near), path))[:_MOST_FILES]
+    options = ("-p", "-U3", "--src-prefix=a/", "--dst-prefix=b/", f"-S{name}", "--", *map(literal, paths))
+    return git.run(*modified, *options, stdin=commits, seconds=_SECONDS).decode(errors="replace") if paths else ""
 
 
 def _could_supply(index: Index, path: str, name: str, crash: Crash) -> bool:
