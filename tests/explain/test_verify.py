@@ -214,6 +214,7 @@ def test_a_saved_quote_is_a_whole_line_and_not_part_of_another(make_repo):
         ("Last changed by commit c439c4fa09, “Cap the total”.  shop/billing.py:5", ["exists"]),
         ("`total` sums. It is called by `refund_order`.  shop/billing.py:4, 5 +2 more", ["holds", "holds"]),
         ("`total` sums. It is called by `pay`.  shop/billing.py:1, 2 +2 more", ["moved", "exists"]),
+        ("Changed: `total`, `refund_order`.  shop/billing.py:4", ["holds"]),
         ("  shop/billing.py:5 in total  It is called by `refund_order`.", ["holds"]),
     ],
 )

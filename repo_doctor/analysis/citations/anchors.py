@@ -17,7 +17,7 @@ _SENTENCE_END = (
     r"\n(?=[ \t]*+(?:[-*+|#>]|\d+[.)] |```))|\n(?=\S{1,300}:\d)|"
     r"\n(?= ++\S{1,300}:\d+ (?:in \S+ )? [A-Z`])"
 )
-_IN_A_ROW = r"`?,?(?: {0,3}|\n +)(?:and |or )?`?"
+_IN_A_ROW = r"`?(?: \(at \w+\))?,?(?: {0,3}|\n +)(?:and |or )?`?"
 _MORE = r"\s+\+\d+\s+more"
 _NOTHING_MORE = rf"[`)\].]*(?:{_MORE})?[ \t]*(?:\n|$)"
 _MARKED = (
@@ -41,7 +41,7 @@ _GUTTER = r"(?m)^[ \t]*(?:>[ \t]?)*(?:[ \t]*\d+ ?[│|→])?"
 
 def attach_anchors(text: str, places: Sequence[Written]) -> None:
     for previous, place in pairwise(places):
-        if re.fullmatch(_IN_A_ROW, text[previous.span[1] : place.span[0]][:20]):
+        if re.fullmatch(_IN_A_ROW, text[previous.span[1] : place.span[0]][:40]):
             place.leader = previous.leader = previous.leader or previous
     ends = [0, *_sentence_ends(text, places), len(text) + 1]
     ends = sorted(set(ends).difference(*_ends_inside_a_claim(text, places, ends)))
@@ -93,7 +93,8 @@ def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
         if not gaps or any(gap is None for gap, _ in gaps):
             continue
         gap, place = min(gaps, key=lambda pair: len(pair[0] or "") + 100 * (not _joins(pair[0] or "")))
-        if anchor := _anchor(match, _joins(gap or "")):
+        ends_a_list = text.endswith("`, ", 0, match.start()) and text.startswith(".", match.end())
+        if anchor := _anchor(match, _joins(gap or "") and not ends_a_list):
             found.append((len(gap or ""), place, anchor))
     for _, place, anchor in sorted(found, key=lambda entry: entry[0]):
         place.anchors += (anchor,) * (len(place.anchors) < _MOST_ANCHORS)
