@@ -3,9 +3,8 @@
 import re
 
 from repo_doctor.core.evidence import CUT
-from repo_doctor.core.secrets import redact
+from repo_doctor.core.secrets import LONGEST_SECRET, redact
 
-_LONGEST_SECRET = 4000
 _LINK = r"(?i)(?:[a-z]{2,10}:|(?<=\]\())//[^\s\"'`)>”]+|\bwww\.[^\s\"'`)>”]+|\bmailto:\S+"
 
 
@@ -22,7 +21,7 @@ def shortened(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     # Half a secret would not be recognised later.
-    head, tail = redact(text[: most // 2 + _LONGEST_SECRET]), redact(text[-(most // 2) - _LONGEST_SECRET :])
+    head, tail = redact(text[: most // 2 + LONGEST_SECRET]), redact(text[-(most // 2) - LONGEST_SECRET :])
     return f"{head[: most // 2]}{CUT}{tail[-(most // 2) :]}"
 
 
