@@ -4,6 +4,7 @@ import os
 import stat
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from repo_doctor.repo import process
@@ -23,6 +24,7 @@ class Folder(Snapshot):
         self.rev = None
         self.root = root
         self._prefix = os.path.join(root, "")  # noqa: PTH118
+        self._is_inside = cache(lambda folder: Path(os.path.realpath(self._prefix + folder)).is_relative_to(root))
 
     def _list(self) -> Mapping[str, str]:
         return self._identify(sorted(self._walk()))
@@ -55,9 +57,9 @@ class Folder(Snapshot):
         return status if stat.S_ISREG(status.st_mode) else None
 
     def _read(self, path: str) -> bytes:
-        location = os.path.realpath(self._prefix + path)
+        location = self._prefix + path
         status = self._regular(path)
-        if not status or not location.startswith(self._prefix):
+        if not status or not self._is_inside(path.rpartition("/")[0]):
             raise Unreadable(f"{path} is not a regular file inside the repository.")
         check_size(path, status.st_size)
         try:
@@ -79,12 +81,20 @@ class WorkingTree(Folder):
         self.git = blobs.git
         self._blobs = blobs
         self._not_checked_out: set[str] = set()
-        self._has_untracked = False
+        self._touched: list[str] = []
+        self._untracked: list[str] = []
         self._listings = self._start_listing()  # Git looks at the disk while the rest of the program loads.
 
     @property
-    def has_untracked(self) -> bool:
-        return bool(self.files) and self._has_untracked
+    def touched(self) -> list[str]:
+        """Tracked files that may differ from what is staged."""
+        _ = self.files
+        return self._touched
+
+    @property
+    def untracked(self) -> list[str]:
+        _ = self.files
+        return self._untracked
 
     def close(self) -> None:
         for listing in self._listings:
@@ -119,6 +129,6 @@ class WorkingTree(Folder):
         for path in touched:
             known.pop(path, None)
         untracked = [path for path in next(outputs) if _NOT_THE_PROJECT.isdisjoint(path.split("/"))]
-        self._has_untracked = bool(untracked)
+        self._touched, self._untracked = touched, untracked
         algorithm = self.git.settings.get("extensions.objectformat", "sha1")
         return known | self._identify([*touched, *untracked], algorithm)

@@ -1,12 +1,12 @@
 """Snapshots read from git's objects, with no checkout: a commit, or what is staged."""
 
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from repo_doctor.core.evidence import STAGED
 from repo_doctor.core.limits import MAX_FILE_BYTES, MEGABYTE
 from repo_doctor.repo import process
-from repo_doctor.repo.git import Git, fields
+from repo_doctor.repo.git import Git, fields, literal
 from repo_doctor.repo.snapshot import Snapshot, Unreadable, check_size
 
 
@@ -55,12 +55,17 @@ class Stored(Snapshot):
 
 
 class Commit(Stored):
-    """The files of a commit or tree, named by its full id."""
+    """The files of a commit or tree, named by its full id. With `only`, it holds just those paths."""
 
     rev: str
 
+    def __init__(self, blobs: Blobs, rev: str, only: Collection[str] = ()) -> None:
+        super().__init__(blobs, rev)
+        self._only = only
+
     def _list(self) -> Mapping[str, str]:
-        entries = (entry.partition("\t") for entry in fields(self.git.run("ls-tree", "-r", "-z", self.rev)))
+        listed = self.git.run("ls-tree", "-r", "-z", self.rev, "--", *map(literal, self._only))
+        entries = (entry.partition("\t") for entry in fields(listed))
         return {path: details[12:] for details, _, path in entries if details.startswith("100")}
 
 

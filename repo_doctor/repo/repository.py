@@ -1,6 +1,7 @@
 """Finds the repository that a request means, and hands out its snapshots."""
 
 import os
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
@@ -34,8 +35,8 @@ class Repository:
             return Folder(self.root)
         return self.commit(self._blobs.git.commit("HEAD")) if self._bare else WorkingTree(self._blobs)
 
-    def commit(self, full_id: str) -> Commit:
-        return Commit(self._objects("Reading a commit"), full_id)
+    def commit(self, full_id: str, only: Collection[str] = ()) -> Commit:
+        return Commit(self._objects("Reading a commit"), full_id, only)
 
     def staged(self) -> Staged:
         return Staged(self._objects("Reading staged files"))

@@ -135,7 +135,7 @@ def _scopes(snapshot: WorkingTree | Stored) -> Iterator[list[str]]:
         yield ["--cached" if snapshot.rev == STAGED else str(snapshot.rev)]
         return
     yield []  # `--untracked` leaves out tracked files that an ignore rule matches.
-    if snapshot.has_untracked:
+    if snapshot.untracked:
         yield ["--untracked"]
     if snapshot.git.settings.get("core.sparsecheckout") == "true":
         yield ["--cached"]
