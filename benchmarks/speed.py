@@ -50,6 +50,7 @@ def warm_costs(scratch: Path, trace: Path, rounds: int) -> dict[str, Cost]:
     edited, switched, checked = (_checkout(scratch, name) for name in ("edited", "switched", "checked"))
     works = questions(repo, cache, trace)
     works.pop("index").run()
+    git(repo, "update-index", "-q", "--refresh")  # As `git status` does: git distrusts files as new as its index.
     git(switched, "checkout", "-qb", "other")
     git(switched, "commit", "-qm", "Rename")
     edits = itertools.count()

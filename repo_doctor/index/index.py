@@ -91,7 +91,9 @@ class Index:
 
     def prepare(self, paths: Collection[str] | None = None) -> None:
         """Parses, on all cores, those of `paths` that the cache lacks. By default: every source file."""
-        self._parse(self._missing(self.sources if paths is None else [path for path in paths if path in self.sources]))
+        if paths is not None:  # Without `sources`, which looks at every file's name.
+            paths = [path for path in paths if path in self.snapshot.files and languages.language_of(path)]
+        self._parse(self._missing(self.sources if paths is None else paths))
 
     def files_mentioning(self, *names: str) -> list[str]:
         """Source files that hold any of these names as a whole word, anywhere."""
