@@ -15,7 +15,8 @@ DOWNLOADS = Path(os.environ.get("REPO_DOCTOR_BENCH_CACHE") or Path(tempfile.gett
 
 def git(folder: Path, *arguments: str) -> str:
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
-    return subprocess.check_output(["git", *identity, *arguments], cwd=folder, text=True)
+    # Packing would go on in the background, and take a core from what is timed next.
+    return subprocess.check_output(["git", "-c", "gc.auto=0", *identity, *arguments], cwd=folder, text=True)
 
 
 def make_repository(folder: Path) -> Path:

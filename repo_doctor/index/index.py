@@ -85,6 +85,11 @@ class Index:
                 self._parse([path], remember=True)
         return self._outlines[path]
 
+    def forget(self, path: str) -> None:
+        """Frees an outline that the cache holds, so that a pass over every file does not keep them all."""
+        if path not in self._unstored:
+            self._outlines.pop(path, None)
+
     def enclosing(self, path: str, line: int) -> Definition | None:
         outline = self.outline(path)
         return outline.enclosing(line) if outline else None

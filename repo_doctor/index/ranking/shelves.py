@@ -86,6 +86,7 @@ def _source(index: Index, key: str, path: str, shelf: Shelf) -> Source:
         text = ""
     is_minified = shelf != "docs" and len(text) > _MINIFIED_LINE * (text.count("\n") + 5)
     outline = index.outline(path) if text and not is_minified else None
+    index.forget(path)
     if outline:
         return Source(key, path, text, list(outline.definitions), outline.doc)
     is_data = is_minified or (shelf == "code" and len(text) > _LARGEST_PLAIN_FILE)
