@@ -26,6 +26,7 @@ from repo_doctor.cli.app import build, command_names
 PROJECT = Path(__file__).parent.parent
 PICTURE = PROJECT / "docs/locate.svg"
 PICTURED = "repo-doctor locate --top 3 --file crash.log"
+COMMIT_DATE = "2026-01-05T10:00:00Z"  # Output shows the commit's id, which must be the same on every run.
 PART = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 <style>
@@ -47,6 +48,8 @@ def output_of(command_line: str, **environment: str) -> str:
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
             "HOME": scratch,
             "REPO_DOCTOR_CACHE_DIR": f"{scratch}/cache",
+            "GIT_AUTHOR_DATE": COMMIT_DATE,
+            "GIT_COMMITTER_DATE": COMMIT_DATE,
         }
         commit = "git init -q && git add -A && git -c user.name=docs -c user.email=docs@example.com commit -qm Start"
         script = f"{commit} && {command_line}"
