@@ -8,7 +8,7 @@ from repo_doctor.agent.reviewer import Reviewed
 from repo_doctor.core.case import Case
 from repo_doctor.core.errors import DoctorError
 from repo_doctor.core.plan import Plan
-from repo_doctor.core.report import PlannedStep, Report, Status
+from repo_doctor.core.report import PlannedStep, Report, Status, Usage
 from repo_doctor.core.rewrite import Value, rewrite_strings
 from repo_doctor.core.untrusted import without_links
 from repo_doctor.engines.engine import Engine
@@ -23,9 +23,16 @@ _WHERE_TO_START = {
 
 
 def planned(case: Case, plan: Plan, engine: Engine, warning: str | None) -> Report:
-    steps = tuple(PlannedStep(1, step, "planned") for step in plan.steps)
-    warnings = tuple(filter(None, (warning, *engine.warnings)))
-    return Report(task=case.task, status="planned", engine=engine.name, steps=_unlinked(steps), warnings=warnings)
+    """A dry run: the steps that the case has taken, which only a model's prompt needs, and the plan to come."""
+    steps = (*_steps(case), *(PlannedStep(1, step, "planned") for step in plan.steps))
+    return Report(
+        task=case.task,
+        status="planned",
+        engine=engine.name,
+        steps=_unlinked(steps),
+        warnings=tuple(filter(None, (warning, *engine.warnings))),
+        usage=Usage(steps=len(case.outcomes)),
+    )
 
 
 def conclude(case: Case, reviewed: Reviewed, engine: Engine, workspace: Workspace) -> Report:

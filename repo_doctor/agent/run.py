@@ -8,6 +8,7 @@ from repo_doctor.agent.loop import investigate
 from repo_doctor.agent.records.recorder import Recorder
 from repo_doctor.core.case import Case
 from repo_doctor.core.events import Observer
+from repo_doctor.core.plan import Plan
 from repo_doctor.core.report import Report
 from repo_doctor.core.request import Request
 from repo_doctor.core.rewrite import rewrite_strings
@@ -51,13 +52,13 @@ def _solve(case: Case, engine: Engine, repository: Repository, observer: Observe
 
 
 def _rehearse(case: Case, engine: Engine, repository: Repository, observer: Observer) -> Report:
-    plan = engine.plan(case)
-    if model_for(case.request):
-        # The first prompt is made of what the local steps find, so they must run; the engine then only shows it.
-        harmless = replace(case.request, run_tests=False, run_linters=False)
-        with closing(_open_workspace(harmless, repository, observer)) as workspace:
-            investigate(replace(case, request=harmless), engine, workspace)
-    return planned(case, plan, engine, repository.warning)
+    if not model_for(case.request):
+        return planned(case, engine.plan(case), engine, repository.warning)
+    # The first prompt is made of what the local steps find, so they must run; the engine then only shows it.
+    harmless = replace(case.request, run_tests=False, run_linters=False)
+    with closing(_open_workspace(harmless, repository, observer)) as workspace:
+        case, _ = investigate(replace(case, request=harmless), engine, workspace)
+    return planned(case, Plan(), engine, repository.warning)
 
 
 def _open_workspace(request: Request, repository: Repository, observer: Observer) -> Workspace:

@@ -28,7 +28,7 @@ class Limits:
     """A second answer mends what the reviewer rejected."""
     tokens: int = 300_000
     """In and out, over all calls."""
-    reply_tokens: int = 10_000
+    reply_tokens: int = 16_000
     """For one call, thinking included. Roles that need less ask for less."""
     dollars: float = 1.0
     """Unless `--max-cost` says otherwise."""

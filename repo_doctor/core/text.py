@@ -3,6 +3,8 @@
 import codecs
 import re
 
+CODE_SPAN = re.compile(r"`([^`]+)`")
+
 _SNIFFED_BYTES = 8000
 _GAP = re.compile(r"…|\[redacted\]")
 _MARKS = (

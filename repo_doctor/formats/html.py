@@ -1,6 +1,5 @@
 """One self-contained page: no script, no network, light and dark."""
 
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -9,7 +8,7 @@ from string import Template
 
 from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.report import Finding, Report
-from repo_doctor.core.text import counted
+from repo_doctor.core.text import CODE_SPAN, counted
 from repo_doctor.formats import Context
 from repo_doctor.formats.parts import layout
 from repo_doctor.formats.parts.highlight import highlighted
@@ -17,7 +16,6 @@ from repo_doctor.formats.parts.inert import inert
 from repo_doctor.formats.parts.layout import Section
 
 _MOST_LINES = 30
-_CODE = re.compile(r"`([^`]+)`")
 _BASIS = {"checked": "Computed from the cited code", "inferred": "A judgement on lines that were checked"}
 
 
@@ -29,7 +27,7 @@ def render(report: Report, context: Context) -> str:
 
 
 def _prose(text: str) -> str:
-    return _CODE.sub(r"<code>\1</code>", escape(text))
+    return CODE_SPAN.sub(r"<code>\1</code>", escape(text))
 
 
 def _list(items: Iterable[str], kind: str = "") -> str:

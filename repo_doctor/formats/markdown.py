@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.report import Finding, Report
+from repo_doctor.core.text import CODE_SPAN
 from repo_doctor.formats import Context
 from repo_doctor.formats.parts import layout
 from repo_doctor.formats.parts.inert import inert
@@ -14,7 +15,6 @@ from repo_doctor.languages import language_of
 
 _MOST_LINES = 12
 _MOST_QUOTED_PLACES = 5
-_CODE = re.compile(r"`([^`]+)`")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!]|^[#+=-]|(?<=\d)[.)](?= )")
 _AUTOLINKED = re.compile(r"((?<!\S)\S*?(?:://|www\.|@\w|#\d)\S*)")
 
@@ -32,7 +32,7 @@ def _code(text: str) -> str:
 def _prose(text: str) -> str:
     """Backticks stay code. What a forge would link or notify by itself becomes code too."""
     parts = []
-    for number, part in enumerate(_CODE.split(" ".join(text.split()))):
+    for number, part in enumerate(CODE_SPAN.split(" ".join(text.split()))):
         pieces = ["", part] if number % 2 else _AUTOLINKED.split(part)
         parts += [_code(piece) if odd % 2 else _MARKUP.sub(r"\\\g<0>", piece) for odd, piece in enumerate(pieces)]
     # Two code spans that touch would read as one longer fence.

@@ -53,7 +53,9 @@ def test_other_models_get_requests_that_they_accept(doctor, model):
 
 def test_a_dry_run_shows_the_very_first_prompt_and_its_price_and_sends_nothing(api, doctor):
     ran = doctor("locate", TRACE, "--dry-run")
-    assert (api.calls, ran.json["status"], ran.json["usage"]["steps"]) == ([], "planned", 0)
+    assert (api.calls, ran.json["status"], ran.json["claims"]) == ([], "planned", [])
+    assert [one["outcome"] for one in ran.json["steps"]][:2] == ["ok", "ok"]
+    assert "Only these local steps ran" in doctor("locate", TRACE, "--dry-run", format="text").stdout
     assert "to send and at most $" in ran.stderr
     doctor("locate", TRACE)
     assert all(block["text"] in ran.stderr for block in api.calls[0].blocks)

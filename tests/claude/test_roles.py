@@ -61,6 +61,7 @@ def test_explain_leads_with_the_models_account(api, doctor):
     answer = claim("answer", "`is_free_shipping` holds for a `total` of 50 or more.", cite("shop/billing.py", 10, 11))
     api.script(analyzer={"claims": [answer]})
     assert texts(doctor("explain", "is_free_shipping").json) == [answer["text"], *texts(local)]
+    assert "shop/billing.py:10\n\nFrom the code\n" in doctor("explain", "is_free_shipping", format="text").stdout
 
 
 def test_review_sees_the_change_with_callers_and_tests_and_cannot_block(api, doctor, shop):
@@ -83,6 +84,27 @@ def test_slips_of_form_that_a_real_model_made_cost_no_claim(api, doctor, shop):
     )
     found = doctor("review").json["claims"][0]
     assert (found["kind"], found["text"]) == ("logic", LOGIC["text"])
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "lines"),
+    [
+        ("`find_customer` gives `None`, never `False` or `[]`.", None, [7]),
+        ("`find_customer` gives `None`, so its caller raises `AttributeError` and not KeyError.", None, [7]),
+        ("`find_customer` gives `None` when `CUSTOMERS` lacks the id.", None, [7, 6]),
+        (
+            "`find_customer` gives `None`, which has no `tax_rate`.",
+            "`find_customer` gives `None`, which has no “tax_rate”.",
+            [7],
+        ),
+    ],
+)
+def test_a_true_claim_is_not_lost_to_how_programmers_write(api, doctor, text, shown, lines):
+    api.script(analyzer={"claims": [claim("cause", text, cite("shop/customers.py", 7))]})
+    report = doctor("locate", TRACE).json
+    found = report["claims"][1]
+    assert (found["text"], [item["start_line"] for item in found["evidence"]]) == (shown or text, lines)
+    assert (report["rejected"], api.roles.count("reviewer")) == ([], 1)
 
 
 def test_a_logic_error_may_cite_removed_lines_but_must_cite_the_change(api, doctor, shop):

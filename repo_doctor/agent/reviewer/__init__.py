@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from repo_doctor.agent.reviewer.citations import Refused, Returned, reread
 from repo_doctor.agent.reviewer.facts import check_absence, check_facts
+from repo_doctor.agent.reviewer.grounding import grounded
 from repo_doctor.agent.reviewer.wording import check_wording
 from repo_doctor.core.case import Analysis, Case
 from repo_doctor.core.claims import Claim
@@ -30,6 +31,7 @@ class Reviewer:
         self._workspace = workspace
         self._doubt = doubt
         self._accepted: dict[Claim, Finding] = {}
+        self._told: set[Rejection] = set()
 
     def review(self, analysis: Analysis, case: Case) -> Reviewed:
         returned = Returned(case)
@@ -88,12 +90,16 @@ class Reviewer:
 
     def _rejection(self, text: str, refusal: Refused) -> Rejection:
         rejection = Rejection(*(shortened(without_links(part), _REJECTED_CHARS) for part in (text, str(refusal))))
-        self._workspace.observer.event(rejection)
+        if rejection not in self._told:
+            self._told.add(rejection)
+            self._workspace.observer.event(rejection)
         return rejection
 
     def _judge(self, claim: Claim, returned: Returned) -> Finding:
         computed = claim in returned.statements
         cited = reread(claim, returned, self._workspace)
+        if not computed and (completed := grounded(claim, cited, returned, self._workspace)) != claim:
+            claim, cited = completed, reread(completed, returned, self._workspace)
         implied = check_wording(claim, cited, self._workspace.request.text, computed=computed)
         check_facts(claim.facts, implied, cited, self._workspace)
         check_absence(claim, cited, self._workspace, computed=computed)

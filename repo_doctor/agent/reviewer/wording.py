@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from repo_doctor.agent.reviewer.citations import Cited, Refused
 from repo_doctor.core.claims import Claim, Fact, FactKind
+from repo_doctor.core.language_words import is_builtin_error, is_of_the_language
 from repo_doctor.core.text import is_quoted_from
 
 _BORROWED = re.compile(r"“([^“”]*)”|`([^`]+)`")
@@ -34,9 +35,11 @@ def own_words(text: str) -> str:
 def check_wording(claim: Claim, cited: Sequence[Cited], request: str, *, computed: bool) -> list[Fact]:
     """Returns the structural facts that the text asserts, which must then hold at some cited lines."""
     lines = "\n".join(item.text for item in cited)
-    known = {word for item in cited for label in _labels(item) for word in _WORD.findall(label)}
+    known = _known_words(cited)
     borrowed = _BORROWED.findall(claim.text)
     snippets = [code for _, code in borrowed if code]
+    if not computed:
+        snippets = [code for code in snippets if not is_of_the_language(code) or is_shown(code, cited)]
     for word in (word for code in snippets for word in _WORD.findall(code.replace("…", " … "))):
         if word not in known and not (computed and word in lines):
             raise Refused(f"`{word}` is not in the cited lines")
@@ -44,7 +47,7 @@ def check_wording(claim: Claim, cited: Sequence[Cited], request: str, *, compute
         return []
 
     for code in snippets:
-        if not is_quoted_from(code, lines) and not _is_name(code, cited):
+        if not is_shown(code, cited):
             raise Refused(f"`{code}` is not in the cited lines")
     quotes = [quote.rstrip(".,") for quote, _ in borrowed if quote]
     for quote in quotes:
@@ -57,6 +60,17 @@ def check_wording(claim: Claim, cited: Sequence[Cited], request: str, *, compute
     return list(_asserted(claim.text))
 
 
+def is_shown(code: str, cited: Sequence[Cited]) -> bool:
+    """Whether the lines hold this code, or it names their file or a definition around them."""
+    if not _known_words(cited).issuperset(_WORD.findall(code.replace("…", " … "))):
+        return False
+    return is_quoted_from(code, "\n".join(item.text for item in cited)) or _is_name(code, cited)
+
+
+def _known_words(cited: Sequence[Cited]) -> set[str]:
+    return {word for item in cited for label in _labels(item) for word in _WORD.findall(label)}
+
+
 def _labels(item: Cited) -> Iterator[str]:
     yield item.text
     yield item.evidence.path
@@ -67,7 +81,7 @@ def _labels(item: Cited) -> Iterator[str]:
 
 def _is_name(code: str, cited: Sequence[Cited]) -> bool:
     """A plain name, a path, or a dotted name that the lines or the definitions around them spell out."""
-    if not _NAME.fullmatch(code):
+    if not _NAME.fullmatch(code) or not _WORD.search(code):
         return False
     name = code.partition("(")[0].replace("::", ".").replace("#", ".")
     owner, _, member = name.rpartition(".")
@@ -94,7 +108,7 @@ def _check_prose(prose: str, cited: Sequence[Cited], known: set[str], request: s
         if name not in known:
             raise Refused(f"`{name}` is not in the cited lines")
     for name in _TYPE_NAME.findall(prose):  # The request may have brought it, as it does an error's type.
-        if name not in known and name not in request and name not in _PROPER_NOUNS:
+        if not (name in known or name in request or name in _PROPER_NOUNS or is_builtin_error(name)):
             raise Refused(f"`{name}` is not in the cited lines")
     return names
 
@@ -102,5 +116,5 @@ def _check_prose(prose: str, cited: Sequence[Cited], known: set[str], request: s
 def _asserted(text: str) -> Iterator[Fact]:
     for found in _STRUCTURAL.finditer(text):
         clause = re.split(r"[.;:,] ", text[: found.start()])[-1]
-        if not _NEGATION.search(own_words(clause)):
+        if not _NEGATION.search(own_words(clause)) and not is_builtin_error(found[2]):
             yield Fact(_VERBS[found[1]], found[2])

@@ -67,7 +67,7 @@ class ClaudeEngine:
 
     def doubt(self, claim: Claim) -> str | None:
         consultation = self._consultation
-        if not consultation or consultation.is_local(claim):
+        if not consultation or not consultation.replies or consultation.is_local(claim):
             return None
         if claim not in consultation.doubts:
             self._unless_failed(lambda: consultation.examine(claim))

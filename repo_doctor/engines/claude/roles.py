@@ -40,6 +40,6 @@ PLANNER = Role("planner", ("planner",), replies.NextSteps, 4000)
 CRITIC = Role("critic", ("critic",), replies.Criticism, 2000)
 REVIEWER = Role("reviewer", ("reviewer",), replies.Support, 2000)
 ANALYZERS = {
-    task: Role("analyzer", ("analyzer", task), replies.Answer, 10_000, "medium")
+    task: Role("analyzer", ("analyzer", task), replies.Answer, 16_000, "medium")
     for task in ("locate", "explain", "review")
 }

@@ -1,7 +1,7 @@
 """What a report for people says, and in which order. Text, Markdown and HTML only differ in how they draw it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from repo_doctor.core.evidence import PATCHED, STAGED, Evidence
@@ -33,7 +33,7 @@ def problems(report: Report) -> list[Problem]:
     if report.task == "verify":
         return []
     if report.task == "explain" and report.claims and (answer := report.claims[0]).kind != "call":
-        return [Problem(None, [Section("notes", "", [answer]), *_sections(report.claims[1:], report.task)])]
+        return [Problem(None, [Section("notes", "", [answer]), *_explained(report)])]
     if report.task != "locate":
         return [Problem(None, list(_sections(report.claims, report.task)))]
     groups: list[list[Finding]] = [[]]
@@ -42,6 +42,16 @@ def problems(report: Report) -> list[Problem]:
             groups.append([])
         groups[-1].append(finding)
     return [_located(group) for group in groups if group]
+
+
+def _explained(report: Report) -> Iterator[Section]:
+    """A model's account comes first, and a heading keeps what the parsers found from reading as more of it."""
+    rest = report.claims[1:]
+    has_account = report.engine != "local" and report.claims[0].basis == "inferred"
+    account = list(takewhile(lambda finding: has_account and finding.basis == "inferred", rest))
+    yield from _sections(account, "explain")
+    for number, section in enumerate(_sections(rest[len(account) :], "explain")):
+        yield section._replace(title=section.title or "From the code") if has_account and not number else section
 
 
 def _located(findings: list[Finding]) -> Problem:
@@ -120,6 +130,8 @@ def revision_note(item: Evidence) -> str:
 
 def verdict(report: Report) -> str | None:
     """The first line, for reports that do not open with a finding."""
+    if report.status == "planned" and report.usage.steps:
+        return "Nothing was sent to the model. Only these local steps ran, since its first prompt is made from them."
     if report.status == "planned":
         return f"The first plan for this {report.task}; nothing was run."
     if report.status == "needs_input":

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from repo_doctor.core.text import CODE_SPAN
 from repo_doctor.formats import Context
 from repo_doctor.formats.parts.inert import inert
 
-_CODE = re.compile(r"`([^`]+)`")
 _PIECE = re.compile(r"\S+\s*|\s+")
 
 
@@ -26,7 +26,7 @@ def sentence(text: str, context: Context, style: str = "") -> list[Span]:
     text = " ".join(text.split())
     if not context.colour:
         return [Span(text)]
-    parts = _CODE.split(text)
+    parts = CODE_SPAN.split(text)
     return [Span(part, f"{style} cyan" if number % 2 else style) for number, part in enumerate(parts) if part]
 
 
