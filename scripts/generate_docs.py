@@ -100,7 +100,7 @@ def options() -> str:
     users: dict[tuple[str, str], list[str]] = {}
     for name, command in _commands():
         for option in command.params:
-            if option.opts[0].startswith("-"):
+            if option.opts[0].startswith("-") and not option.hidden:
                 users.setdefault((f"`{', '.join(option.opts)}`", option.help), []).append(name)
     jobs = ", ".join(command_names()[:5])
     rows = ((flags, ", ".join(names).replace(jobs, "the five jobs"), text) for (flags, text), names in users.items())

@@ -75,7 +75,7 @@ def _status(case: Case, reviewed: Reviewed, question: str | None) -> Status:
         blocked = any(found.basis == "checked" and found.severity in blocking for found in reviewed.findings)
         return "blocked" if blocked else "passed"
     if case.task == "verify":
-        return "passed" if all(found.status in ("holds", "exists") for found in _decided(case)) else "blocked"
+        return "passed" if all(found.passes for found in _decided(case)) else "blocked"
     if question:
         return "needs_input"
     if reviewed.findings or reviewed.suspects:

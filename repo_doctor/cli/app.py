@@ -38,7 +38,9 @@ def build(names: Sequence[str]) -> typer.Typer:
         if isinstance(module.command, typer.Typer):
             app.add_typer(module.command, name=name)
         else:
-            app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
+            summary = (module.command.__doc__ or "").partition("\n")[0]  # Given whole, it is wrapped and not cut.
+            own = getattr(module, "CONTEXT_SETTINGS", None)
+            app.command(name, short_help=summary, context_settings=own)(module.command)
     return app
 
 
@@ -58,10 +60,15 @@ def _with_command_first(arguments: list[str], names: Sequence[str]) -> list[str]
     """Bare text means `ask`, unless it is a mistyped or misplaced command."""
     import difflib
 
-    if arguments[0].startswith("-") and (late := next((word for word in arguments if word in names), None)):
-        rest = list(arguments)
-        rest.remove(late)
-        return [late, *rest]
+    from repo_doctor.cli.job import is_switch
+
+    if arguments[0] == "help" and set(arguments[1:2]) <= set(names):
+        return [*arguments[1:], "--help"]
+    at = 0
+    while at < len(arguments) and arguments[at].startswith("-") and arguments[at] not in ("-", "--"):
+        at += 1 if "=" in arguments[at] or is_switch(arguments[at]) else 2
+    if at < len(arguments) and arguments[at] in names:
+        return [arguments[at], *arguments[:at], *arguments[at + 1 :]]
     if " " not in arguments[0] and (near := difflib.get_close_matches(arguments[0], names, 1, cutoff=0.8)):
         raise InputError(f"There is no command {arguments[0]}. Did you mean {near[0]}?")
     return ["ask", *arguments]

@@ -9,6 +9,10 @@ class InputError(DoctorError):
     """The request, or something that it names, is not usable."""
 
 
+class NothingToDo(InputError):
+    """The text is empty, or holds nothing that the job reads."""
+
+
 class ToolError(DoctorError):
     """One step failed. The run goes on, and the planner is told why."""
 

@@ -70,6 +70,12 @@ class Citation:
     path: str | None = None
     start_line: int | None = None
     end_line: int | None = None
+    document: str | None = None
+    """The file that holds the citation, relative to the root if it lies inside."""
+
+    @property
+    def passes(self) -> bool:
+        return self.status in ("holds", "exists")
 
 
 @dataclass(frozen=True)

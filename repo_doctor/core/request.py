@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Literal, get_args
 
-from repo_doctor.core.errors import InputError
+from repo_doctor.core.errors import InputError, NothingToDo
 from repo_doctor.core.limits import MAX_INPUT_BYTES, MAX_SUSPECTS, MEGABYTE, Limits
 
 Task = Literal["locate", "explain", "review", "verify"]
@@ -74,7 +74,7 @@ class Request:
 
     def __post_init__(self) -> None:
         if self.task != "review" and not self.text.strip() and not self.options.answer:
-            raise InputError("The text is empty.")
+            raise NothingToDo("The text is empty.")
         if "\0" in self.text[:1000]:
             raise InputError("The input is binary data, not text.")
         if len(self.text) > MAX_INPUT_BYTES:

@@ -11,8 +11,8 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 def render(report: Report, context: Context) -> str:
     lines = [
-        f"::{_LEVELS[remark.finding.severity]} file={_property(remark.place.path)},line={remark.place.line},"
-        f"title={_property(f'Repo Doctor ({remark.finding.kind})')}::{_message(remark.message)}"
+        f"::{_LEVELS[remark.severity]} file={_property(remark.place.path)},line={remark.place.line},"
+        f"title={_property(f'Repo Doctor ({remark.kind})')}::{_message(remark.message)}"
         for remark in remarks(report, context)
     ]
     lines += [f"::notice title=Repo Doctor::{_message(warning)}" for warning in report.warnings]

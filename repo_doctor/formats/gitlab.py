@@ -12,9 +12,9 @@ def render(report: Report, context: Context) -> str:
     issues = [
         {
             "description": remark.message,
-            "check_name": remark.finding.kind,
+            "check_name": remark.kind,
             "fingerprint": remark.fingerprint,
-            "severity": _SEVERITIES[remark.finding.severity],
+            "severity": _SEVERITIES[remark.severity],
             "location": {"path": remark.place.path, "lines": {"begin": remark.place.line}},
         }
         for remark in remarks(report, context)

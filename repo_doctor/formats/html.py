@@ -58,8 +58,8 @@ class _Page:
         if verdict := layout.verdict(report):
             yield f"<h1>{_prose(verdict)}</h1>"
         yield _table(
-            (_badge(one.status), f"line {one.text_line}", f"<code>{escape(one.written)}</code>", _prose(one.detail))
-            for one in report.citations
+            (_badge(one.status), escape(place), f"<code>{escape(one.written)}</code>", _prose(one.detail))
+            for place, one in layout.citations(report)
         )
         for problem in layout.problems(report):
             if problem.conclusion:

@@ -71,8 +71,8 @@ class _Page:
         if report.status == "planned":
             yield "\n".join(f"1. {_prose(one.step.purpose)} {_code(one.step.action)}" for one in report.steps)
         yield "\n".join(
-            f"- **{one.status.replace('_', ' ')}** {_code(one.written)} (line {one.text_line}): {_prose(one.detail)}"
-            for one in report.citations
+            f"- **{one.status.replace('_', ' ')}** {_code(one.written)} ({_prose(place)}): {_prose(one.detail)}"
+            for place, one in layout.citations(report)
         )
         problems = layout.problems(report)
         for number, problem in enumerate(problems, 1):

@@ -8,16 +8,17 @@ from repo_doctor import __version__
 from repo_doctor.checks.running.runner import rules
 from repo_doctor.core.report import Report
 from repo_doctor.formats import Context
-from repo_doctor.formats.parts.forge import Place, Remark, remarks
+from repo_doctor.formats.parts.forge import CITATION, Place, Remark, remarks
 from repo_doctor.formats.parts.inert import inert_json
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _MOST_RELATED = 100
+_OTHER_RULES = {CITATION: ("error", "A citation does not hold.")}
 
 
 def render(report: Report, context: Context) -> str:
     found = list(remarks(report, context))
-    kinds = sorted({remark.finding.kind for remark in found})
+    kinds = sorted({remark.kind for remark in found})
     notifications = [{"level": "warning", "message": _message(warning)} for warning in report.warnings]
     run = {
         "tool": {"driver": {"name": "Repo Doctor", "version": __version__, "rules": list(map(_rule, kinds))}},
@@ -29,7 +30,7 @@ def render(report: Report, context: Context) -> str:
 
 def _rule(kind: str) -> dict[str, Any]:
     known = rules().get(kind)
-    severity, description = known or ("info", f"A claim of the kind {kind}.")
+    severity, description = known or _OTHER_RULES.get(kind, ("info", f"A claim of the kind {kind}."))
     advice = f" To accept one, put `repo-doctor: ignore[{kind}]` in a comment on its line." if known else ""
     return {
         "id": kind,
@@ -43,8 +44,8 @@ def _rule(kind: str) -> dict[str, Any]:
 def _result(remark: Remark) -> dict[str, Any]:
     related = enumerate(remark.related[:_MOST_RELATED], 1)
     return {
-        "ruleId": remark.finding.kind,
-        "level": _LEVELS[remark.finding.severity],
+        "ruleId": remark.kind,
+        "level": _LEVELS[remark.severity],
         "message": _message(remark.message),
         "locations": [_location(remark.place)],
         "relatedLocations": [{"id": number, **_location(place)} for number, place in related],

@@ -115,9 +115,9 @@ class _Page:
             yield from self._wrap([*where, Span("  "), *reason], "  ", "      ")
 
     def _citations(self) -> Iterator[Line]:
-        for citation in self._report.citations:
+        for place, citation in layout.citations(self._report):
             status = Span(citation.status.replace("_", " ").ljust(15), _CITATION_COLOURS[citation.status])
-            where = [Span(f"line {citation.text_line}: ", "dim"), Span(citation.written, "bold"), Span("  ")]
+            where = [Span(f"{place}  ", "dim"), Span(citation.written, "bold"), Span("  ")]
             yield from self._wrap([status, *where, *sentence(citation.detail, self._context)], "", " " * 15)
 
     def _plan(self) -> Iterator[Line]:

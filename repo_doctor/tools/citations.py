@@ -4,7 +4,7 @@ from repo_doctor.analysis.citations.checker import Checker
 from repo_doctor.analysis.citations.reading import citations_in
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
-from repo_doctor.core.errors import InputError
+from repo_doctor.core.errors import InputError, NothingToDo
 from repo_doctor.core.report import Citation
 from repo_doctor.tools.tool import Tool
 from repo_doctor.tools.workspace import Workspace
@@ -21,7 +21,10 @@ class Citations(Tool[tuple[Citation, ...]]):
         checker = Checker(workspace.repository, workspace.index_of, request.document)
         citations, statements = [], []
         for written, (status, detail, path, lines), snapshot in checker.check_all(citations_in(request.text)):
-            citations.append(Citation(written.text, written.text_line, status, detail, path, *(lines or (None, None))))
+            start, end = lines or (None, None)
+            citations.append(
+                Citation(written.text, written.text_line, status, detail, path, start, end, checker.document)
+            )
             if len(citations) > MAX_CITATIONS:
                 raise InputError(f"The text has more than {MAX_CITATIONS:,} citations; check it in parts.")
             if path and lines and status in ("holds", "exists", "moved"):
@@ -32,5 +35,5 @@ class Citations(Tool[tuple[Citation, ...]]):
                     statements.append(Claim("citation", text, (evidence,)))
         if not citations:
             reason = f" {checker.unchecked[0]}" if checker.unchecked else " One looks like src/app.py:12."
-            raise InputError(f"The text has no citations to check.{reason}")
+            raise NothingToDo(f"The text has no citations to check.{reason}")
         return Result(tuple(citations), statements=tuple(statements), warnings=tuple(checker.unchecked))

@@ -38,7 +38,11 @@ def repo(make_repo):
         (["locate", "x", "--format", "yaml"], b"", "no format yaml"),
         (["locate", "x", "--top", "0"], b"", "--top"),
         (["locate", TRACE, "--since", "--output=x"], b"", "no commit named"),
+        (["locate", "missing.log"], b"", "missing.log cannot be read"),
         (["reviwe"], b"", "Did you mean review?"),
+        (["review", "--answer", "1"], b"", "locate or explain"),
+        (["run"], b"", "no command"),
+        (["run", "--repo", "nowhere", "--", "echo", "ran"], b"", "nowhere does not exist"),
     ],
 )
 def test_bad_input_gets_one_sentence_and_exit_2(repo, arguments, stdin, cause):
@@ -57,10 +61,16 @@ def test_every_way_of_giving_a_trace_gives_one_answer(repo, tmp_path):
     assert "calc.py:2" in expected
     (tmp_path / "crash.log").write_bytes(TRACE.replace("\n", "\r\n").encode("utf-16"))
     assert repo.run("locate", "--file", tmp_path / "crash.log").stdout == expected
+    assert repo.run("locate", tmp_path / "crash.log").stdout == expected
     assert repo.run("--offline", "locate", stdin=TRACE.encode("latin-1")).stdout == expected
     assert repo.run("locate", "-", stdin=TRACE.replace("\n", "\r").encode("utf-8-sig")).stdout == expected
     assert repo.run(TRACE).stdout.startswith(expected)
     assert api.render(api.locate(TRACE, repo=repo.path)) == expected
+
+
+def test_a_commands_name_inside_a_question_is_no_command(repo):
+    report = repo.run("--format", "json", "--offline", "how", "does", "half", "run", "--dry-run").json
+    assert (report["status"], report["route"]["task"]) == ("planned", "explain")
 
 
 def test_a_log_too_large_to_hold_is_streamed(repo):
@@ -114,6 +124,8 @@ def test_help_version_and_completion(repo):
     assert repo.run("--version").stdout == f"repo-doctor {__version__}\n"
     for name in command_names():
         assert "Example" in repo.run(name, "--help").stdout, name
+    assert repo.run("help", "verify").stdout == repo.run("verify", "-h").stdout
+    assert "--model" not in repo.run("verify", "-h").stdout
     asking = {"_REPO_DOCTOR_COMPLETE": "complete_bash", "COMP_WORDS": "repo-doctor locate --si", "COMP_CWORD": "2"}
     assert repo.run(env=asking).stdout.split() == ["--since"]
 

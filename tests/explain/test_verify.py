@@ -56,6 +56,20 @@ def verdicts(repo, text):
         ("It caps the sum with `min(amount, LIMIT)`.  shop/billing.py:6", (6, 6)),
         ("In billing.py:\n- L4: `def total(items):`", (4, 4)),
         ("`x = 1` in `my docs/notes.py:1`", (1, 1)),
+        ("`total` 【F:shop/billing.py†L4-L6】", (4, 6)),
+        ("`total` is in @shop/billing.py#L4", (4, 4)),
+        ("**File:** billing.py\n**Lines:** 4-6, `total`", (4, 6)),
+        ("In billing.py, `total` (L4-6) sums.", (4, 6)),
+        ('```python title="shop/billing.py:1"\nLIMIT = 100\n```', (1, 1)),
+        ("billing.py:9-10\n```\n 9  def refund_order(order):\n10      order.state = 'refunded'\n```", (9, 10)),
+        (
+            "billing.py:4-6\n```py\ndef total(items):\n    # Capped.\n    return min(amount, LIMIT)  # <- here\n```",
+            (4, 6),
+        ),
+        ("billing.py:10\n```py\ndef refund_order(order):\n    order.state = 'refunded'\n```", (10, 10)),
+        ("billing.py:1\n```diff\n-LIMIT = 100\n+LIMIT = 200\n```", (1, 1)),
+        ("`min(amount)` at billing.py:6", (6, 6)),
+        ("billing.py:4 calls `min`.", (4, 4)),
         ("`true` runs under `all:` at Makefile:1", (1, 1)),
     ],
 )
@@ -91,6 +105,23 @@ def test_a_long_text_without_spaces_is_read(repo):
         ("The cap is at shop/billing.py:6.", "exists"),
         ("It returns `None` or raises `KeyError` for that case (shop/billing.py:6).", "exists"),
         ("shop/billing.py:1 has `LIMIT = 10`", "changed"),
+        ("Change billing.py:1 to:\n```python\nLIMIT = 200\n```", "exists"),
+        ("**After** (`billing.py:1`):\n```python\nLIMIT = 200\n```", "exists"),
+        ("The cap is at billing.py:1. You can see it with:\n```python\nprint(total([]))\n```", "exists"),
+        ("billing.py:6 fails:\n```console\n$ shop total\n```", "exists"),
+        ("billing.py:6 is reached when `LIMIT=100`, too.", "exists"),
+        ("`total` (billing.py:4) never calls `apply_discount`.", "holds"),
+        ("`total` (billing.py:4) should be using `math_sum`.", "holds"),
+        ("`total` (billing.py:4) calls `apply_discount()`.", "never_existed"),
+        ("`total` (billing.py:4) lowers the price via `apply_discount`.", "never_existed"),
+        ("billing.py:6 uses `max(amount, LIMIT)`.", "changed"),
+        (
+            "billing.py:4-6\n```py\ndef total(items):\n    log(items)\n    return min(amount, LIMIT)\n```",
+            "changed",
+        ),
+        ("billing.py:1\n```diff\n-TAX_RATE = 0.2\n+TAX_RATE = 0.3\n```", "never_existed"),
+        ("`LIMIT` is defined at billing.py:6", "moved"),
+        ("billing.py:10 calls `sum`.", "moved"),
         ("shop/billing.py:400", "never_existed"),
         ("shop/billing.py:0", "never_existed"),
         ("shop/taxes.py:3", "never_existed"),
@@ -122,6 +153,27 @@ def test_only_what_was_checked_is_said_to_hold(repo, text, status):
 def test_history_tells_what_became_of_the_lines(repo, edit, text, verdict):
     repo.commit(edit)
     assert verdicts(repo, text) == [verdict]
+
+
+def test_an_exact_quote_of_code_that_has_grown_is_not_taken_for_a_shortened_one(repo):
+    repo.commit({"shop/billing.py": BILLING.replace("(amount, LIMIT)", "(amount, LIMIT, 5)")})
+    assert verdicts(repo, "`min(amount, LIMIT)` at billing.py:6") == [("changed", 6, 6)]
+
+
+def test_a_namesake_in_another_class_is_not_the_method(make_repo):
+    repo = make_repo({"a.py": "class Base:\n    def send(self): ...\nclass Http(Base):\n    def send(self): ...\n"})
+    assert verdicts(repo, "`Http.send` (a.py:2)") == [("moved", 4, 4)]
+
+
+def test_a_short_name_means_the_file_that_the_text_cited_before(make_repo):
+    repo = make_repo({"index.js": "run()\n", "lib/index.js": "a()\nb()\n"})
+    assert verdicts(repo, "See index.js:2.") == [("never_existed", None, None)]
+    assert verdicts(repo, "See lib/index.js:1. `b` is at index.js:2.")[1] == ("holds", 2, 2)
+
+
+def test_an_installed_package_is_said_to_be_unchecked(repo):
+    report = api.verify("Makefile:1 reaches /opt/env/site-packages/urllib3/billing.py:80", repo=repo.path)
+    assert (len(report.citations), "installed package" in report.warnings[0]) == (1, True)
 
 
 def test_a_bare_citation_in_a_tracked_file_is_followed_from_the_commit_that_wrote_it(repo):
@@ -194,6 +246,31 @@ def test_fix_leaves_what_moved_to_another_file(repo):
     ran = repo.run("verify", "notes.md", "--fix", "--format", "json")
     assert (ran.code, ran.json["citations"][0]["path"]) == (1, "shop/refunds.py")
     assert (repo.path / "notes.md").read_text() == text
+
+
+def test_several_files_give_one_report_with_the_failures_first(repo):
+    files = {
+        "a.md": "`total` (billing.py:4)",
+        "docs/b.md": "Text.\n\n`LIMIT` (billing.py:3)",
+        "c.md": "",
+        "d.md": "No.",
+    }
+    ran = repo.write(files).run("verify", *files)
+    assert ran.code == 1
+    assert ran.stdout.startswith("2 citations: 1 moved, 1 found as cited.\n\nmoved          docs/b.md:3  billing.py:3")
+    assert "2 files of 4 had no citations" in ran.stderr
+    assert repo.run("verify", "c.md", "d.md").code == repo.run("verify", "a.md", "missing.md").code == 2
+    assert repo.run("verify", *files, "--fix").code == 0
+    assert (repo.path / "docs/b.md").read_text().endswith("(billing.py:1)")
+
+
+def test_forges_mark_the_failing_citation_in_the_text(repo):
+    repo.write({"docs/b.md": "`total` (billing.py:4)\n\n`LIMIT` (billing.py:3)"})
+    annotation, _ = repo.run("verify", "docs/b.md", "--format", "github").stdout.splitlines()
+    assert annotation.startswith("::error file=docs/b.md,line=3,")
+    assert annotation.endswith("::billing.py:3 moved. `LIMIT` is at line 1.")
+    (issue,) = repo.run("verify", "docs/b.md", "--format", "gitlab").json
+    assert issue["location"] == {"path": "docs/b.md", "lines": {"begin": 3}}
 
 
 def test_a_secret_is_hidden_even_where_a_quote_is_cut(repo):

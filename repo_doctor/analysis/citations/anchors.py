@@ -5,12 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
+from repo_doctor.analysis.citations.blocks import PROPOSES, quoted_under
 from repo_doctor.analysis.citations.forms import looks_like_file
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
 from repo_doctor.core.words import word_set
 
 _REACH = 400
-_BLOCK_REACH = 20_000
 _MOST_ANCHORS = 20
 _SENTENCE_END = (
     r"(?P<quoted>`[^`\n]{1,300}`|[\"“][^\"“”\n]{1,300}[\"”])|[.!?][)*]*+\s++(?![a-z(])|[。；]|\n\s*\n|"
@@ -30,13 +30,11 @@ _JOINING_WORDS = word_set("""
     at in on see is are has have says reads contains does defines defined declared lives the a function method
     class constant line lines here it which we you find found where 在 位于 中的 的 见
 """)
+_USING = r"(?:\b(?:calls|invokes|creates|raises|throws|uses|using|via)(?: an?| the)? |(?:调用|抛出)了? ?)\**$"
+_DENIES = r"\b(?:no|not|never|nothing|without|if|unless|unlike|consider|than)\b|n't|[不没未]"
 _TOO_COMMON = word_set("""
     none null nil true false self this undefined int str string bool if else return
 """)
-_FENCED = r"[^\n]*\n(?:[ \t]*\n)?[ \t>]*(`{3,}|~{3,})[^\n]*\n(?P<code>(?s:.*?))\n[ \t>]*\1"
-_REST_OF_FENCE = r"[^\n]*\n(?P<code>(?s:.*?))\n[ \t]*```"
-_SET_OFF = r"[^\n]*\n(?:[ \t]*\n)?(?P<code>(?:(?:[ \t]*>|[ \t]*\d+ ?[│|])[^\n]*\n?)+)"
-_GUTTER = r"(?m)^[ \t]*(?:>[ \t]?)*(?:[ \t]*\d+ ?[│|→])?"
 
 
 def attach_anchors(text: str, places: Sequence[Written]) -> None:
@@ -52,7 +50,7 @@ def attach_anchors(text: str, places: Sequence[Written]) -> None:
         start = max(ends[number - 1], sharing[0].span[0] - _REACH)
         _share_out(text, (start, min(ends[number], sharing[-1].span[1] + _REACH)), sharing)
     for place, following in zip(places, [*places[1:], None], strict=False):
-        place.anchors = (*_block_after(text, place, following), *place.anchors)
+        place.anchors = (*quoted_under(text, place, following), *place.anchors)
     rows: dict[Written, dict[Anchor, None]] = {}
     for place in places:
         rows.setdefault(place.leader or place, {}).update(dict.fromkeys(place.anchors))
@@ -95,7 +93,7 @@ def _share_out(text: str, sentence: Span, places: Sequence[Written]) -> None:
         gap, place = min(gaps, key=lambda pair: len(pair[0] or "") + 100 * (not _joins(pair[0] or "")))
         ends_a_list = text.endswith("`, ", 0, match.start()) and text.startswith(".", match.end())
         if anchor := _anchor(match, _joins(gap or "") and not ends_a_list):
-            found.append((len(gap or ""), place, anchor))
+            found.append((len(gap or ""), place, _with_verb(anchor, gap or "", match.start() > place.span[0])))
     for _, place, anchor in sorted(found, key=lambda entry: entry[0]):
         place.anchors += (anchor,) * (len(place.anchors) < _MOST_ANCHORS)
 
@@ -114,6 +112,17 @@ def _joins(gap: str) -> bool:
     return set(re.findall(r"\w+", gap.lower())) <= _JOINING_WORDS and not re.search(r"\)\W*,|;", gap)
 
 
+def _with_verb(anchor: Anchor, gap: str, follows: bool) -> Anchor:
+    """`X is defined at a.py:3` and `a.py:3 calls X`, with no word between that denies or proposes it."""
+    if anchor.binding:
+        return anchor._replace(said="defined") if re.search(r"\b(?:define[sd]|declared)\b", gap) else anchor
+    verb = re.search(_USING, gap) if follows and not anchor.is_prose else None
+    if not verb or re.search(_DENIES, gap) or re.search(PROPOSES, gap):
+        return anchor
+    is_code = re.search(r"[_.]|[a-z][A-Z]" if anchor.is_name else r"\w\(", anchor.text) or "calls" in verb[0]
+    return anchor._replace(said="used" if _joins(gap[: verb.start()]) else "involved") if is_code else anchor
+
+
 def _anchor(match: re.Match[str], adjacent: bool) -> Anchor | None:
     content = " ".join(match[match.lastgroup or 0].split())
     if looks_like_file(content) and " " not in content and "(" not in content:
@@ -122,22 +131,3 @@ def _anchor(match: re.Match[str], adjacent: bool) -> Anchor | None:
         is_marked = match.lastgroup != "bare" or "_" in content or "(" in content
         return None if name[1].lower() in _TOO_COMMON else Anchor(name[1], True, adjacent and is_marked)
     return Anchor(content, False, adjacent, match.lastgroup == "quoted") if re.search(r"\w", content) else None
-
-
-def _block_after(text: str, place: Written, following: Written | None) -> Iterator[Anchor]:
-    """A block of code under the citation, or the rest of its line as grep prints it."""
-    start, end = place.span
-    before = text[max(0, start - _REACH) : start]
-    heads_a_block = re.search(r"```(?:\w*[ :]?|\w*\n[ \t]*(?:#|//|--|/\*) ?(?:[Ff]ile: )?)$", before)
-    block_end = end + _BLOCK_REACH
-    for shape in (_REST_OF_FENCE,) if heads_a_block else (_FENCED, _SET_OFF):
-        block = re.compile(shape).match(text, end, block_end)
-        if block and not (following and following.span[0] < block.start("code")):
-            code = re.sub(_GUTTER, "", block["code"]) if shape == _SET_OFF or "│" in block["code"] else block["code"]
-            if code.strip() and not (following and following.span[0] < block.end("code")):
-                yield Anchor(code.strip("\n"), False, True)
-            return
-    if rest := re.compile(r":[ \t]*([^\s`\"“][^\n]{3,300})").match(text, end):
-        yield Anchor(rest[1], False, False)
-    if holder := re.compile(r" in ([\w.#$]{1,200})(?=  |\n| \()").match(text, end):
-        yield Anchor(holder[1], True, False)

@@ -1,8 +1,11 @@
 """Takes each citation to the state of the repository and the file that it means."""
 
+import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import get_args
 
 from repo_doctor.analysis.citations.forms import looks_like_file
@@ -17,14 +20,18 @@ from repo_doctor.repo.repository import Repository
 from repo_doctor.repo.snapshot import Snapshot, Unreadable
 
 _MOST_NAMESAKES = 40
+_REMEMBERED = 20
+_INSTALLED = r"(?:^|/)(?:site-packages|dist-packages|node_modules|pkg/mod|\.cargo/registry|lib/python3[\d.]*)/"
 
 
 class Checker:
     def __init__(self, repository: Repository, index_of: Callable[[Snapshot], Index], document: str | None) -> None:
         self.unchecked: list[str] = []
+        self.document = document and _from_root(document, repository.root)
         self._repository = repository
         self._index_of = index_of
         self._past = Past(repository, document)
+        self._cited: deque[str] = deque(maxlen=_REMEMBERED)
         self._states: dict[str | None, tuple[Index, Paths] | None] = {}
 
     def check_all(self, citations: Sequence[Written]) -> Iterator[tuple[Written, Verdict, Snapshot]]:
@@ -49,9 +56,15 @@ class Checker:
         if not (state := self._states[written.rev]):
             return Verdict("never_existed", f"This clone has no commit {written.rev}."), self._repository.current
         index, paths = state
-        files: list[tuple[str | None, str]] = [(path, path) for path in paths.meant_by(written)]
+        earlier = [path for path in self._cited if path in index.snapshot.files]
+        files: list[tuple[str | None, str]] = [(path, path) for path in paths.meant_by(written, earlier)]
         if not files and not written.project and not looks_like_file(written.path):
             return None
+        if re.search(_INSTALLED, written.path) and not any(path and "/" in path for path, _ in files):
+            self._skip(written, "it cites an installed package")
+            return None
+        if len(files) == 1 and files[0][1] not in list(self._cited)[-1:]:
+            self._cited.append(files[0][1])
         try:
             return self._best(written, files or self._former_files(written, index), index), index.snapshot
         except Unreadable as error:
@@ -91,3 +104,8 @@ class Checker:
 
     def _skip(self, written: Written, reason: str) -> None:
         self.unchecked.append(f"Not checked: {written.text}, because {reason}.")
+
+
+def _from_root(name: str, root: Path) -> str:
+    file = Path(name).resolve()
+    return file.relative_to(root).as_posix() if file.is_relative_to(root) else name

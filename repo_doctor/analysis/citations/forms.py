@@ -24,12 +24,15 @@ _FORMS = (
     rf"https?://[^\s/]+/(?:[\w.-]+/){{1,4}}?(?P<project>[\w.-]+)/(?:-/)?(?:blob|blame)/(?P<ref>[^\s/]+)/"
     rf"(?P<path>[^\s#?]{{1,300}})(?:\?[^\s#]{{0,80}})?#(?=L){_LINES}",
     r"(?<=```)(?P<start>\d{1,9}):(?P<end>\d{1,9}):(?P<path>\S{1,300})",
-    rf"{_PATH}(?:`?[:：]|#(?=L)|(?P<paren>\()){_LINES}{_END}(?(paren)(?:,\d+)?\))",
+    rf"{_PATH}(?:`?[:：]|[#†](?=L)|(?P<paren>\()){_LINES}{_END}(?(paren)(?:,\d+)?\))",
     rf"\b[Ll]ines?\s{_LINES}\s(?:of|in|from)\s(?:the\s)?(?:file\s)?[`\"'*“]{{0,3}}{_PATH}",
     rf"{_PATH}{_CLOSE}[,:]?\s\(?(?:(?:at|on|around|near)\s)?(?:[Ll]ines?:?\s|(?=L\d)){_LINES}{_END}",
     rf"{_PATH}{_CLOSE}\s?(?:文件)?[的中]?\s?第\s?{_LINES}\s?行",
 )
-_PATHLESS = rf"(?:\b[Ll]ines?\s|(?<![^\s`(\[])(?::(?=\d)|#(?=L)|(?=L\d+(?:-L?\d+)?:))){_LINES}{_END}"
+_PATHLESS = (
+    r"(?:\b[Ll]ines?(?:\s|\*{0,2}:\*{0,2} )|(?<![^\s`(\[])(?::(?=\d)|#(?=L)|(?=L\d+(?:-L?\d+)?:)|(?=L\d+-L?\d)|"
+    rf"(?<=\()(?=L\d{{2,9}}\)))){_LINES}{_END}"
+)
 _NEXT_IN_LIST = (
     rf"(?:,|, (?:and )?| and )(?P<lines>{_LINES}){_END}(?=[,.;)`]|\s*$|  |\s+\+\d+\s+more| and \d| of | in )"
 )
@@ -73,7 +76,7 @@ def _written(match: re.Match[str], path: str) -> Written:
     said = re.compile(_AT_A_COMMIT).match(match.string, span[1])
     ref = groups.get("ref") or (said[1] if said else "")
     return Written(
-        f"{path}:{match['lines']}" if "lines" in groups else match[0],
+        f"{path}:{match['lines']}" if "lines" in groups else match[0].replace("*", ""),
         span,
         unquote(path).replace("\\", "/"),
         int(match["start"]),

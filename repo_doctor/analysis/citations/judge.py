@@ -1,22 +1,20 @@
 """Whether a citation holds in one file, and if not, what became of its lines."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from repo_doctor.analysis.citations.matching import Content, covers, last_name, pieces_of
 from repo_doctor.analysis.citations.past import Past
+from repo_doctor.analysis.citations.presence import Presence
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
-from repo_doctor.core.outline import Definition
 from repo_doctor.core.report import CitationStatus
-from repo_doctor.core.secrets import redact
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index
 from repo_doctor.repo.search import Patterns, matching_files
 from repo_doctor.repo.snapshot import Unreadable
 
 _DISTINCTIVE_CHARS = 16
-_SHOWN_CHARS = 60
+_RECENT_VERSIONS = 10
 
 
 class Verdict(NamedTuple):
@@ -36,7 +34,8 @@ class Judge:
         self._old_path = old_path
         self._index = index
         self._past = past
-        self._now = Content(index.snapshot.lines(path) if path else [])
+        self._presence = Presence(self._cited, path, index)
+        self._now = self._presence.content
 
     def verdict(self) -> Verdict:
         binding = [anchor for anchor in self._written.anchors if anchor.binding]
@@ -44,62 +43,34 @@ class Judge:
         anchors = self._written.anchors if self._written.leader else snippets or binding or self._written.anchors
         if shifted := self._since_written() or next(filter(None, map(self._slid, binding)), None):
             return shifted
-        if found := next((anchor for anchor in anchors if self._is_in(self._now, anchor)), None):
-            return self._at(self._cited, "holds", f"{_shown(found)} is there")
-        if found := next((anchor for anchor in anchors if self._is_in_signature(anchor)), None):
-            return self._at(self._cited, "holds", f"{_shown(found)} is in the signature that begins there")
-        if found := next((anchor for anchor in anchors if self._is_around(anchor)), None):
-            return self._at(self._cited, "holds", f"it is part of {_shown(found)}")
-        telling = [anchor for anchor in anchors if anchor.binding or self._is_telling(anchor)]
+        used = [anchor for anchor in self._written.anchors if anchor.said in ("used", "involved")]
+        if not self._written.leader and (invented := next(filter(self._presence.is_invented, used), None)):
+            return self._lost(invented)
+        if how := self._presence.of(anchors):
+            return self._at(self._cited, "holds", how)
+        if short := next((anchor for anchor in anchors if self._now.holds_in_short(anchor, self._cited)), None):
+            return self._in_short(short)
+        telling = [anchor for anchor in anchors if anchor.binding or self._presence.is_missed(anchor)]
         if not telling:
             return self._by_existence()
         return next(filter(None, map(self._found_again, telling)), None) or self._lost(telling[0])
 
-    def _is_in(self, content: Content, anchor: Anchor) -> bool:
-        return any(covers(self._cited, place) for place in content.places(anchor))
-
-    def _is_in_signature(self, anchor: Anchor) -> bool:
-        if anchor.is_whole or not any((found.line, found.line) == self._cited for found in self._definitions):
-            return False
-        return any(covers(self._now.whole_signature(self._cited), place) for place in self._now.places(anchor))
+    def _in_short(self, anchor: Anchor) -> Verdict:
+        """What was once an exact quotation is not a shortened one now: the code has grown."""
+        for commit, content in islice(self._past.versions(self._old_path), _RECENT_VERSIONS):
+            if content.places(anchor) and not self._now.places(anchor):
+                return self._at(self._cited, "changed", f"it has more than {anchor.shown} since commit {commit[:10]}")
+        return self._at(self._cited, "holds", f"{anchor.shown} is there, quoted in short")
 
     def _slid(self, anchor: Anchor) -> Verdict | None:
         """A range as long as the definition that it names means that definition, even while they still overlap."""
         start, end = self._cited
-        for found in self._definitions if anchor.is_name and start < end else ():
+        for found in self._presence.definitions if anchor.is_name and start < end else ():
             first = found.end_line - (end - start)
             is_same_length = found.name == last_name(anchor.text) and first in (found.start_line, found.line)
             if is_same_length and 0 < abs(first - start) <= end - start:
-                return self._moved((first, found.end_line), _shown(anchor))
+                return self._moved((first, found.end_line), anchor.shown)
         return None
-
-    def _is_around(self, anchor: Anchor) -> bool:
-        """Lines may be cited by the name of their definition, or by its signature in short."""
-        name = last_name(anchor.text.partition("(")[0])
-        return any(
-            found.name == name and (anchor.is_name or found.line == self._cited[0])
-            for found in self._definitions
-            if found.start_line <= self._cited[0] <= found.end_line
-        )
-
-    def _is_telling(self, anchor: Anchor) -> bool:
-        """Whether it says anything that a name which only shares the sentence is not on the cited lines."""
-        places = self._now.places(anchor)
-        around = self._index.enclosing(self._path, self._cited[0]) if self._path else None
-        if around and any(around.start_line <= start <= around.end_line for start, _ in places):
-            return False
-        if not anchor.is_name:
-            return bool(places)
-        name = last_name(anchor.text)
-        if places:
-            return any(found.name == name for found in self._definitions)
-        is_coined = ("_" in name or name[1:] != name[1:].lower()) and not name.endswith(("Error", "Exception"))
-        return is_coined and not self._index.files_mentioning(name)
-
-    @cached_property
-    def _definitions(self) -> Sequence[Definition]:
-        outline = self._index.outline(self._path) if self._path else None
-        return outline.definitions if outline else ()
 
     def _since_written(self) -> Verdict | None:
         """What happened to the lines after the commit that wrote the citation, if they were right then."""
@@ -108,7 +79,7 @@ class Judge:
         if not then or not 1 <= self._cited[0] <= self._cited[1] <= len(then.lines):
             return None
         anchors = [anchor for anchor in self._written.anchors if anchor.binding]
-        was_there = any(self._is_in(then, anchor) for anchor in anchors)
+        was_there = any(then.holds(anchor, self._cited) for anchor in anchors)
         if anchors and not was_there:
             return None
         lines = then.follow(self._cited, self._now)
@@ -121,9 +92,11 @@ class Judge:
     def _by_existence(self) -> Verdict:
         start, end = self._cited
         if 1 <= start <= end <= len(self._now.lines):
-            return self._at(
-                self._cited, "exists", "only that the line exists could be checked: nothing is quoted from it"
+            loose = next((anchor for anchor in self._written.anchors if anchor.is_name), None)
+            why = (
+                f"{loose.shown} is not there, but may be about other code" if loose else "nothing from there is quoted"
             )
+            return self._at(self._cited, "exists", f"only existence was checked: {why}")
         if not 1 <= start <= end:
             return Verdict("never_existed", "That is no range of lines.", self._path)
         state = f"The file has {counted(len(self._now.lines), 'line')}" if self._path else "The file was deleted"
@@ -133,24 +106,26 @@ class Judge:
         return Verdict("never_existed", f"{state}, and no known version had line {end}.", self._path)
 
     def _found_again(self, anchor: Anchor) -> Verdict | None:
-        places = self._now.places(anchor)
+        places = self._now.places(anchor) or self._now.places_in_short(anchor)
         if not places:
             return self._in_another_file(anchor)
         start, end = self._cited
-        defined = [found for found in self._definitions if anchor.is_name and found.name == last_name(anchor.text)]
+        defined = [
+            found for found in self._presence.definitions if anchor.is_name and found.name == last_name(anchor.text)
+        ]
         if len(places) > 1 or places[0][1] - places[0][0] != end - start:
             then = self._last_held(anchor)
             lines = then[1].follow(self._cited, self._now) if then else None
-            if lines and any(covers(lines, place) for place in places):
-                return self._moved(lines, _shown(anchor))
-        if defined:
+            if lines and lines != self._cited and any(covers(lines, place) for place in places):
+                return self._moved(lines, anchor.shown)
+        if defined and anchor.said != "used":
             found = min(defined, key=lambda found: (not found.symbol.endswith(anchor.text), abs(found.line - start)))
-            return self._moved((found.line, found.line if start == end else found.end_line), _shown(anchor))
+            return self._moved((found.line, found.line if start == end else found.end_line), anchor.shown)
         outline = self._index.outline(self._path or "")
         imports = {found.line for found in outline.imports} if outline else set()
         first, last = min(places, key=lambda place: (place[0] in imports, abs(place[0] - start)))
         last = first if start == end else min(max(last, first + end - start), len(self._now.lines))
-        return self._moved((first, last), _shown(anchor))
+        return self._moved((first, last), anchor.shown)
 
     def _in_another_file(self, anchor: Anchor) -> Verdict | None:
         if anchor.is_name:
@@ -168,7 +143,7 @@ class Judge:
         if len(found) != 1:
             return None
         path, lines = found[0]
-        return Verdict("moved", f"{_shown(anchor)} is in another file, at {path}:{lines[0]}.", path, lines)
+        return Verdict("moved", f"{anchor.shown} is in another file, at {path}:{lines[0]}.", path, lines)
 
     def _places(self, path: str, anchor: Anchor) -> list[Span]:
         try:
@@ -177,10 +152,10 @@ class Judge:
             return []
 
     def _last_held(self, anchor: Anchor) -> tuple[str, Content] | None:
-        return next((pair for pair in self._past.versions(self._old_path) if self._is_in(pair[1], anchor)), None)
+        return next((pair for pair in self._past.versions(self._old_path) if pair[1].holds(anchor, self._cited)), None)
 
     def _lost(self, anchor: Anchor) -> Verdict:
-        shown = _shown(anchor)
+        shown = anchor.shown
         versions = 0
         for commit, content in self._past.versions(self._old_path):
             versions += 1
@@ -204,8 +179,3 @@ class Judge:
         exists = 1 <= lines[0] <= min(lines[1], len(self._now.lines))
         shown = (lines[0], min(lines[1], len(self._now.lines))) if exists else None
         return Verdict(status, f"{detail[0].upper()}{detail[1:]}.", self._path, shown)
-
-
-def _shown(anchor: Anchor) -> str:
-    text = " ".join(redact(anchor.text).replace("`", "'").split())  # Before the cut, which would disguise a secret.
-    return f"`{text if len(text) <= _SHOWN_CHARS else text[:_SHOWN_CHARS] + '…'}`"

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from repo_doctor.analysis.citations.abridged import abridged_places, statement_end
 from repo_doctor.analysis.citations.written import Anchor, Span
 from repo_doctor.repo.hunks import hunks_between
 
 _CUT = r"…|\[redacted\]"
 _GAP = rf"(?m)^[ \t]*(?:#|//)[ \t]*(?:\.\.\.|…).*$|\.\.\.|{_CUT}"
-_LONGEST_SIGNATURE = 60
 _MOST_PLACES = 500
 
 
@@ -60,13 +60,22 @@ class Content:
             start = text.find(first, start + 1)
         return found
 
-    def whole_signature(self, span: Span) -> Span:
-        """One line stands for all of a signature that begins on it."""
-        depth = 0
-        for number, line in enumerate(self.lines[span[0] - 1 : span[0] + _LONGEST_SIGNATURE], span[0]):
-            if (depth := depth + line.count("(") - line.count(")")) <= 0:
-                return span[0], max(number, span[1])
-        return span
+    def holds(self, anchor: Anchor, span: Span) -> bool:
+        return any(_meets(span, place, anchor) for place in self.places(anchor))
+
+    def places_in_short(self, anchor: Anchor) -> list[Span]:
+        is_code = not (anchor.is_name or anchor.is_prose or anchor.is_whole)
+        return list(abridged_places(anchor.text, self.lines)) if is_code else []
+
+    def holds_in_short(self, anchor: Anchor, span: Span) -> bool:
+        return any(_meets(span, place, anchor) for place in self.places_in_short(anchor))
+
+    def block(self, start: int) -> Span:
+        """A line, the rest of its statement, and all that is indented under it."""
+        end, margin = statement_end(self.lines, start), _indentation(self.lines[start - 1])
+        while end < len(self.lines) and (not self.lines[end].strip() or _indentation(self.lines[end]) > margin):
+            end += 1
+        return start, end
 
     def _has_whole_ends(self, snippet: str, span: Span) -> bool:
         """`limit = 10` is not found in `limit = 100`."""
@@ -102,6 +111,15 @@ class Content:
         candidates = ["".join(cited)] if "\n" in snippet else cited[:50]
         wanted = squeezed(snippet)[:1000]
         return any(SequenceMatcher(None, wanted, squeezed(text)[:1000], False).ratio() >= 0.7 for text in candidates)
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _meets(cited: Span, found: Span, anchor: Anchor) -> bool:
+    """People also quote a few lines around those that they cite."""
+    return covers(cited, found) or (not anchor.is_whole and found[0] <= cited[0] <= cited[1] <= found[1])
 
 
 def covers(cited: Span, found: Span) -> bool:

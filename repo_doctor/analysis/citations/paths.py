@@ -1,7 +1,7 @@
 """Which files a written path may mean."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from repo_doctor.analysis.citations.written import Written
 
@@ -13,11 +13,16 @@ class Paths:
         for path in paths:
             self._by_name.setdefault(re.split(r"[/ ]", path)[-1], []).append(path)
 
-    def meant_by(self, written: Written) -> list[str]:
-        """A path may leave out its first folders. Only an absolute one, or a link, may have more than ours."""
+    def meant_by(self, written: Written, earlier: Sequence[str] = ()) -> list[str]:
+        """A path may leave out its first folders, and then most likely means a file that the text cited `earlier`.
+
+        Only an absolute path, or a link, may have more folders than ours.
+        """
         path = re.sub(r"^(?:\.\.?/)+", "", written.path)
-        without_prose = re.sub(r"^[^\x00-\x7f]+", "", path)  # Chinese sets no space before a path.
-        return self._matching(path, written) or self._matching(without_prose, written)
+        without_prose = re.sub(r"^(?:@|[^\x00-\x7f]+)", "", path)  # Chinese sets no space before a path.
+        meant = self._matching(path, written) or self._matching(without_prose, written)
+        recalled = [known for known in reversed(earlier) if known.endswith(f"/{path}") and path == written.path]
+        return list(dict.fromkeys((*recalled[:1], *meant)))
 
     def _matching(self, path: str, written: Written) -> list[str]:
         named = self._by_name.get(re.split(r"[/ ]", path)[-1], [])

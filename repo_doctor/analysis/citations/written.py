@@ -1,9 +1,13 @@
 """A citation as a text gives it, before the repository is consulted."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from repo_doctor.core.secrets import clipped, redact
 
 Span = tuple[int, int]
+
+_SHOWN_CHARS = 60
 
 
 class Anchor(NamedTuple):
@@ -17,6 +21,13 @@ class Anchor(NamedTuple):
     """It stood in quotation marks, so only its words count, not the comment marks and markup between them."""
     is_whole: bool = False
     """It quotes whole lines, as a saved report does."""
+    said: Literal["defined", "used", "involved"] | None = None
+    """What the sentence says of it: the cited lines define it; they call, raise or use it; or some code does."""
+
+    @property
+    def shown(self) -> str:
+        # Redacted while its lines are still apart, or the body of a key would not be recognised.
+        return f"`{clipped(' '.join(redact(self.text).split()), _SHOWN_CHARS).replace('`', chr(39))}`"
 
 
 @dataclass(eq=False)

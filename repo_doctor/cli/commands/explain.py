@@ -7,12 +7,14 @@ from repo_doctor.cli.job import Job, job_command
 from repo_doctor.core.request import Request
 
 
-@job_command
+@job_command(idle=("top",))
 def command(
     job: Job,
-    text: Annotated[list[str] | None, typer.Argument(help="A question, symbol, file, folder or path:line.")] = None,
+    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", hidden=True)] = None,
 ) -> None:
     """Answer a question about the code, or explain a symbol, file or folder.
+
+    TEXT is a question, a symbol, a file, a folder or path:line.
 
     \b
     Examples:

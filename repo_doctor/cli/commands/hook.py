@@ -25,7 +25,9 @@ _SECONDS = 30.0
 
 command = typer.Typer(help=_HELP, no_args_is_help=True, rich_markup_mode=None)
 
-Seconds = Annotated[float, typer.Option(min=0.001, max=86400, help="After this long the commit goes ahead unreviewed.")]
+Seconds = Annotated[
+    float, typer.Option(metavar="N", min=0.001, max=86400, help="After this long the commit goes ahead unreviewed.")
+]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="Also ask this model. Without it the hook is offline.")]
 
 

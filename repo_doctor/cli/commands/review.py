@@ -11,10 +11,10 @@ from repo_doctor.core.errors import InputError
 from repo_doctor.core.request import FailOn, Request, ReviewTarget
 
 
-@job_command
+@job_command(idle=("answer",))
 def command(
     job: Job,
-    target: Annotated[str | None, typer.Argument(help="A commit, A..B, A...B, a patch file, or -.")] = None,
+    target: Annotated[str | None, typer.Argument(metavar="TARGET", hidden=True)] = None,
     diff: Annotated[bool, typer.Option("--diff", help="Review a change. This is the default.")] = False,
     staged: Annotated[bool, typer.Option("--staged", help="Review exactly what would be committed.")] = False,
     base: Annotated[str | None, typer.Option(metavar="BRANCH", help="Review what a pull request would show.")] = None,
@@ -23,6 +23,8 @@ def command(
     run_linters: Annotated[bool, typer.Option("--run-linters", help="Also run linters whose config is code.")] = False,
 ) -> None:
     """Review a change: what it breaks, also outside the diff.
+
+    TARGET is a commit, A..B, A...B, a patch file, or - for a patch on standard input.
 
     \b
     Examples:

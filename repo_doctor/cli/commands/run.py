@@ -13,16 +13,17 @@ from repo_doctor.cli.relay import relay
 from repo_doctor.cli.watcher import say
 from repo_doctor.core.errors import DoctorError, InputError
 from repo_doctor.core.request import Request
+from repo_doctor.repo.repository import open_repository
 
 CONTEXT_SETTINGS = {"allow_interspersed_args": False}
 
 _STOPPED_ON_PURPOSE = (130, 141, 143)
 
 
-@job_command
+@job_command(idle=("answer", "dry_run"))
 def command(
     job: Job,
-    argv: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The command and its arguments.")],
+    argv: Annotated[list[str] | None, typer.Argument(metavar="-- COMMAND", hidden=True)] = None,
     since: Annotated[str | None, typer.Option(metavar="REF", help="Favour what changed since this release.")] = None,
 ) -> None:
     """Run a command and, if it fails, locate each failure in its output.
@@ -36,6 +37,9 @@ def command(
     """
     if job.options.dry_run:
         raise InputError("--dry-run does not apply to run: there is no plan until the command has failed.")
+    if not argv:
+        raise InputError("There is no command to run. For example: repo-doctor run -- pytest -x")
+    open_repository(job.options.repo).close()  # A mistyped --repo is said now, not after a long run.
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "output"
         with output.open("wb", buffering=0) as copy:

@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from repo_doctor.core.evidence import PATCHED, STAGED, Evidence
-from repo_doctor.core.report import Finding, Report, Suspect
+from repo_doctor.core.report import Citation, Finding, Report, Suspect
 from repo_doctor.core.text import counted
 
 Shape = Literal["detail", "notes", "chain", "calls"]
@@ -107,6 +107,12 @@ def call_tree(findings: Sequence[Finding]) -> Iterator[tuple[int, str, Finding |
         path.append(callee)
 
 
+def citations(report: Report) -> list[tuple[str, Citation]]:
+    """Those that fail come first. Each has its place in the text."""
+    ordered = sorted(report.citations, key=lambda citation: citation.passes)
+    return [(f"{one.document}:{one.text_line}" if one.document else f"line {one.text_line}", one) for one in ordered]
+
+
 def other_suspects(report: Report) -> list[Suspect]:
     """Those whose definition the claims have not already shown."""
     shown = [finding.evidence[0] for finding in report.claims if finding.kind not in ("flow", "commit")]
@@ -156,11 +162,11 @@ def verdict(report: Report) -> str | None:
 
 
 _CITATION_TALLY = {
-    "holds": "checked and true",
-    "exists": "only checked to exist",
-    "moved": "moved",
-    "changed": "changed",
     "never_existed": "never existed",
+    "changed": "changed",
+    "moved": "moved",
+    "holds": "found as cited",
+    "exists": "only checked to exist",
 }
 
 
