@@ -19,6 +19,7 @@ from repo_doctor.formats import format_names, renderer
 if TYPE_CHECKING:
     from repo_doctor.core.report import Report
 
+_WITHOUT_USAGE = ("github", "gitlab", "sarif")
 _Command = Callable[..., None]
 _REPO_HELP = "The repository. Default: the one around this folder."
 
@@ -75,6 +76,8 @@ class Job:
         sys.stdout.flush()
         for warning in report.warnings:
             say(f"warning: {warning}")
+        if report.usage.model_calls and self.format in _WITHOUT_USAGE:
+            say(f"{report.usage.in_words}.")
 
     def finish(self, request: Request) -> NoReturn:
         report = self.investigate(request)

@@ -7,6 +7,7 @@ from repo_doctor.core.claims import Fact, Severity
 from repo_doctor.core.evidence import Evidence, Search
 from repo_doctor.core.plan import Step
 from repo_doctor.core.request import Route, Task
+from repo_doctor.core.text import counted
 
 SCHEMA_VERSION = 1
 
@@ -87,6 +88,12 @@ class Usage:
     output_tokens: int = 0
     cached_tokens: int = 0
     dollars: float | None = None
+
+    @property
+    def in_words(self) -> str:
+        tokens = f"{self.input_tokens:,} tokens in ({self.cached_tokens:,} cached), {self.output_tokens:,} out"
+        price = "price unknown" if self.dollars is None else f"about ${self.dollars:.4f}"
+        return f"{counted(self.model_calls, 'model call')}: {tokens}, {price}"
 
 
 @dataclass(frozen=True)

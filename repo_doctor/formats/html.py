@@ -1,6 +1,5 @@
 """One self-contained page: no script, no network, light and dark."""
 
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
@@ -16,6 +15,8 @@ from repo_doctor.formats.parts.inert import inert
 from repo_doctor.formats.parts.layout import Section
 
 _MOST_LINES = 30
+_LONGEST_HEADLINE = 200
+_GAP = '<span class="line" data-line="⋮">\n</span>'
 _BASIS = {"checked": "Computed from the cited code", "inferred": "A judgement on lines that were checked"}
 
 
@@ -48,6 +49,35 @@ def _says(finding: Finding) -> str:
     return f"{_prose(finding.text)} {_badge(finding.basis, _BASIS[finding.basis])}"
 
 
+def _rows(items: Sequence[Evidence]) -> str:
+    """A row of dots stands for the lines between two citations, and for the rest of a long one."""
+    shown = [item.opening(_MOST_LINES) for item in items]
+    margin = _margin(line for item in shown for line in item.quote.expandtabs(4).split("\n"))
+    rows: dict[int, str] = {}
+    for item in shown:
+        lines = highlighted(item.path, [line[margin:] for line in item.quote.expandtabs(4).split("\n")])
+        rows |= {number: "".join(map(_token, line)) for number, line in enumerate(lines, item.start_line)}
+    last = max(item.end_line for item in items)
+    return "".join(
+        f'<span class="line" data-line="{number}">{row}\n</span>' + _GAP * (number < last and number + 1 not in rows)
+        for number, row in sorted(rows.items())
+    )
+
+
+def _margin(lines: Iterable[str]) -> int:
+    return min((len(line) - len(line.lstrip(" ")) for line in lines if line.strip()), default=0)
+
+
+def _token(token: tuple[str, str]) -> str:
+    kind, text = token
+    return f'<span class="{kind}">{escape(text)}</span>' if kind else escape(text)
+
+
+def _patch(patch: str) -> str:
+    kinds = {"+": "added", "-": "removed", "@": "comment"}
+    return "\n".join(_token((kinds.get(row[:1], ""), row)) for row in patch.rstrip("\n").split("\n"))
+
+
 class _Page:
     def __init__(self, report: Report, context: Context) -> None:
         self._report = report
@@ -57,8 +87,10 @@ class _Page:
         report = self._report
         if verdict := layout.verdict(report):
             yield f"<h1>{_prose(verdict)}</h1>"
+        elif report.task == "explain" and report.claims and len(report.claims[0].text) <= _LONGEST_HEADLINE:
+            yield f"<h1>{_says(report.claims[0])}</h1>"
         yield _table(
-            (_badge(one.status), escape(place), f"<code>{escape(one.written)}</code>", _prose(one.detail))
+            (_badge(one.status), escape(place), f"<code>{escape(one.written)}</code> {_prose(one.detail)}")
             for place, one in layout.citations(report)
         )
         for problem in layout.problems(report):
@@ -68,7 +100,7 @@ class _Page:
         if suspects := layout.other_suspects(report):
             yield "<h2>Other suspects</h2>"
             yield from (self._card(_prose(suspect.reason), suspect.evidence[:1]) for suspect in suspects)
-        yield _list(map(_prose, (*layout.searches(report), *report.warnings)), "notes")
+        yield _list(map(_prose, (*layout.searches(report), *report.warnings, *layout.cost(report))), "notes")
         yield self._investigation()
 
     def _section(self, section: Section) -> str:
@@ -76,7 +108,10 @@ class _Page:
         cards = "".join(self._card(_says(one), one.evidence, one) for one in section.findings)
         if section.shape == "chain":
             return f'{title}<div class="chain">{cards}</div>'
-        return title + (self._calls(section.findings) if section.shape == "calls" else "") + cards
+        if section.shape == "calls":
+            title += self._calls(section.findings)
+            cards = f'<details class="more"><summary>Each call</summary>{cards}</details>'
+        return title + cards
 
     def _calls(self, findings: Sequence[Finding]) -> str:
         rows = (
@@ -84,27 +119,24 @@ class _Page:
             f"{self._place(call.evidence[0]) if call else ''}</div>"
             for depth, name, call in layout.call_tree(findings)
         )
-        return f'<div class="calls" role="img" aria-label="Call path">{"".join(rows)}</div>'
+        return f'<div class="calls">{"".join(rows)}</div>'
 
     def _card(self, says: str, evidence: Sequence[Evidence], finding: Finding | None = None) -> str:
         tone = escape(f"{finding.severity} kind-{finding.kind}") if finding else ""
-        lines = "".join(map(self._source, evidence))
+        together: dict[tuple[str, str | None, str | None], list[Evidence]] = {}
+        for item in evidence:
+            together.setdefault((item.path, item.rev, item.symbol), []).append(item)
+        lines = "".join(map(self._source, together.values()))
         if finding and finding.patch:
             caption = "<figcaption>Suggested fix (not applied)</figcaption>"
-            lines += f'<figure>{caption}<pre class="patch">{escape(finding.patch)}</pre></figure>'
+            lines += f'<figure>{caption}<pre class="patch">{_patch(finding.patch)}</pre></figure>'
         return f'<section class="card {tone}"><p>{says}</p><div class="evidence">{lines}</div></section>'
 
-    def _source(self, item: Evidence) -> str:
-        shown = item.opening(_MOST_LINES)
-        lines = highlighted(item.path, textwrap.dedent(shown.quote.expandtabs(4)).split("\n"))
-        rows = "".join(
-            f'<span class="line" data-line="{number}">'
-            + "".join(f'<span class="{kind}">{escape(text)}</span>' if kind else escape(text) for kind, text in line)
-            + "\n</span>"
-            for number, line in enumerate(lines, item.start_line)
-        )
-        about = (f" in {item.symbol}" if item.symbol else "") + layout.revision_note(item)
-        return f"<figure><figcaption>{self._place(item)}{escape(about)}</figcaption><pre>{rows}</pre></figure>"
+    def _source(self, items: Sequence[Evidence]) -> str:
+        """Lines of one definition, in their order in the file."""
+        first = items[0]
+        about = (f" in {first.symbol}" if first.symbol else "") + layout.revision_note(first)
+        return f"<figure><figcaption>{self._place(first)}{escape(about)}</figcaption><pre>{_rows(items)}</pre></figure>"
 
     def _place(self, item: Evidence) -> str:
         place = escape(item.place)

@@ -4,6 +4,7 @@ from repo_doctor.agent.run import run
 from repo_doctor.core.events import Observer
 from repo_doctor.core.limits import Limits
 from repo_doctor.core.request import Options, Request
+from repo_doctor.formats import format_names
 from tests.claude.scripted_api import Sent, cite, claim, plan, step
 from tests.claude.shop import TRACE
 
@@ -20,6 +21,12 @@ def test_usage_is_what_the_server_counted_and_later_prompts_hit_the_cache(api, d
     assert (usage["model_calls"], usage["input_tokens"]) == (3, fresh + read + written)
     assert (usage["cached_tokens"], usage["output_tokens"]) == (read, output)
     assert usage["dollars"] == pytest.approx((2 * fresh + 0.2 * read + 2.5 * written + 10 * output) / 1e6, abs=1e-5)
+
+
+@pytest.mark.parametrize("format", sorted({*format_names()} - {"json"}))
+def test_the_cost_is_said_once_in_every_format(doctor, format):
+    ran = doctor("locate", TRACE, format=format)
+    assert (ran.stdout + ran.stderr).count("2 model calls: ") == 1
 
 
 @pytest.mark.parametrize(("limit", "roles"), [("0", []), ("0.01", []), ("0.07", ["planner"])])

@@ -68,6 +68,15 @@ def test_a_call_path_is_a_tree_and_a_diagram():
     assert '  n0 --> n1["load"]\n  n1 --> n2["parse"]\n  n0 --> n3["save"]\n' in api.render(report, "markdown")
 
 
+def test_html_shows_the_lines_of_one_definition_together_and_in_order():
+    lines = tuple(Evidence("a.py", line, line, f"    step{line}()", symbol="run") for line in (8, 3, 4))
+    page = api.render(
+        Report(task="explain", status="answered", claims=(Finding("answer", "info", "So.", lines, "checked"),)), "html"
+    )
+    assert (page.count("<figure>"), re.findall(r'data-line="(\S+)"', page)) == (1, ["3", "4", "⋮", "8"])
+    assert "<h1>So." in page
+
+
 def test_json_follows_the_printed_schema(make_repo):
     repo = make_repo({"a.py": "def half(n):\n    return 1 / n\n"})
     schema, report = repo.run("schema").json, repo.run("locate", TRACE, "--format", "json").json

@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 FILES = {
     "calc.py": 'def half(n):\n    """Halves a whole."""\n    return 1 / n\n',
     "app.py": "from calc import half\n\nhalf(0)\n",
+    "z.py": "import calc\n" + "calc.half(1)\n" * 9,
 }
 TRACE = (
     'Traceback (most recent call last):\n  File "calc.py", line 3, in half\n    return 1 / n\nZeroDivisionError: x\n'
@@ -47,5 +48,6 @@ def test_a_session(make_repo, tmp_path):
             reviewed = await call("review")
             assert reviewed["status"] == "blocked"
             assert "app.py:1" in [lines["place"] for lines in reviewed["claims"][0]["evidence"]]
+            assert (len(reviewed["claims"][0]["evidence"]), reviewed["claims"][0]["more"][-1]) == (5, "z.py:10")
 
     asyncio.run(session())

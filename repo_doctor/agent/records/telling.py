@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from repo_doctor.agent.records.reading import Record, RecordedPlan
-from repo_doctor.core.text import counted
 from repo_doctor.core.untrusted import shortened
 
 _HEADLINE_CHARS = 70
@@ -38,14 +37,8 @@ def account(record: Record) -> Iterator[str]:
 
 
 def _cost(record: Record) -> str:
-    usage = record.usage
-    parts = [f"{record.seconds:g} s", *([f"engine {record.engine}"] if record.engine else [])]
-    if usage.model_calls:
-        parts.append(counted(usage.model_calls, "model call"))
-        parts.append(f"{usage.input_tokens:,} tokens in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out")
-    if usage.dollars:
-        parts.append(f"about ${usage.dollars:.4f}")
-    return ", ".join(parts)
+    parts = (f"{record.seconds:g} s", record.engine and f"engine {record.engine}")
+    return ", ".join(filter(None, (*parts, record.usage.in_words if record.usage.model_calls else None)))
 
 
 def _revision(before: RecordedPlan, plan: RecordedPlan, number: int) -> Iterator[str]:

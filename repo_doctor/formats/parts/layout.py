@@ -187,8 +187,8 @@ def footnotes(report: Report) -> list[str]:
         notes.append(f"Taken as {report.route.task}: {report.route.reason}")
     if report.rejected and report.task != "verify":
         notes.append(f"The reviewer rejected {counted(len(report.rejected), 'claim')}; -v shows why.")
-    if (usage := report.usage).model_calls:
-        tokens = f"{usage.input_tokens:,} tokens in ({usage.cached_tokens:,} cached), {usage.output_tokens:,} out"
-        price = "price unknown" if usage.dollars is None else f"about ${usage.dollars:.4f}"
-        notes.append(f"{counted(usage.model_calls, 'model call')}: {tokens}, {price}.")
-    return notes
+    return notes + cost(report)
+
+
+def cost(report: Report) -> list[str]:
+    return [f"{report.usage.in_words}."] if report.usage.model_calls else []
