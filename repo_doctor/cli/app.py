@@ -52,6 +52,8 @@ def dispatch(arguments: list[str]) -> int:
     try:
         typer.main.get_command(build(wanted or names)).main(arguments or ["--help"], prog_name="repo-doctor")
     except SystemExit as finished:
+        if isinstance(finished.__context__, BrokenPipeError):  # Typer would exit with 1, which here means "blocked".
+            raise finished.__context__ from None
         return int(finished.code or 0)
     return 0
 

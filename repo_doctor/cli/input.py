@@ -14,8 +14,9 @@ from repo_doctor.core.text import decode, wide_encoding
 Condense = Callable[[Iterable[str]], str]
 
 _LONGEST_LINE = MEGABYTE
-_HOLE = bytes(8)
-"""A log that was rotated while it was being written starts with zeros."""
+_SNIFFED_BYTES = 8000
+_CONTROLS = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
+_MOST_CONTROLS = 0.02
 _COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
@@ -36,7 +37,7 @@ def file_text(name: str, condense: Condense | None = None) -> str:
     try:
         with _opened(name) as stream:
             head = stream.read(MAX_INPUT_BYTES + 1)
-            text = decode(head.lstrip(b"\0") if head.startswith(_HOLE) else head)
+            text = decode(head) or decode(_without_stray_zeros(head))
             if text is None:
                 cause = "compressed; unpack it first" if head.startswith(_COMPRESSED) else "binary data, not text"
                 raise InputError(f"{label} is {cause}.")
@@ -48,6 +49,14 @@ def file_text(name: str, condense: Condense | None = None) -> str:
             return condense(_lines(head, stream))
     except OSError as error:
         raise InputError(f"{label} cannot be read: {error.strerror}.") from error
+
+
+def _without_stray_zeros(data: bytes) -> bytes:
+    """Logs get them from rotation, crashes and Docker's framing. Binary data has other control bytes too."""
+    rest = data.replace(b"\0", b"")
+    head = rest[:_SNIFFED_BYTES]
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    return rest if controls <= _MOST_CONTROLS * len(head) and not data.startswith(_COMPRESSED) else data
 
 
 def _opened(name: str) -> contextlib.AbstractContextManager[BinaryIO]:

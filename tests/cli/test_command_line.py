@@ -64,6 +64,7 @@ def test_every_way_of_giving_a_trace_gives_one_answer(repo, tmp_path):
     assert repo.run("locate", tmp_path / "crash.log").stdout == expected
     assert repo.run("--offline", "locate", stdin=TRACE.encode("latin-1")).stdout == expected
     assert repo.run("locate", "-", stdin=TRACE.replace("\n", "\r").encode("utf-8-sig")).stdout == expected
+    assert repo.run("locate", stdin=bytes(9000) + TRACE.replace("half(0)", "ha\0lf(0)").encode()).stdout == expected
     assert repo.run(TRACE).stdout.startswith(expected)
     assert api.render(api.locate(TRACE, repo=repo.path)) == expected
 
@@ -103,7 +104,7 @@ def test_a_closed_pipe_and_a_full_disk_end_cleanly(repo):
     os.close(reader)
     closed = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
-    assert closed.stderr == b""
+    assert (closed.returncode, closed.stderr) == (141, b"")
     if os.path.exists("/dev/full"):  # noqa: PTH110
         with open("/dev/full", "w") as full:  # noqa: PTH123
             failed = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
@@ -136,6 +137,11 @@ def test_heavy_packages_stay_unimported(repo, arguments):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in ran.stderr.split("\n")}
     assert "typer" in imported
     assert not {"anthropic", "mcp", "pygments"} & imported
+
+
+def test_index_does_not_claim_a_cache_that_it_cannot_write(repo):
+    ran = repo.run("index", env={"REPO_DOCTOR_CACHE_DIR": str(repo.path / "calc.py/cache")})
+    assert (ran.code, ran.stdout, "REPO_DOCTOR_CACHE_DIR" in ran.stderr) == (2, "", True)
 
 
 def test_doctor_says_what_is_missing_and_how_to_mend_it(repo):

@@ -40,7 +40,7 @@ def install(repo: RepoOption = None, seconds: Seconds = _SECONDS, model: Model =
 
     arguments = [f"--seconds={seconds:g}"] * (seconds != _SECONDS) + [f"--model={model}"] * bool(model)
     say(f"Installed in {install_hook(_git(repo), arguments)}.")
-    with contextlib.suppress(InputError):  # An empty repository has nothing to index.
+    with contextlib.suppress(InputError):  # The hook works without an index, and an empty repository has none.
         index.command(repo)
 
 

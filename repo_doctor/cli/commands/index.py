@@ -11,10 +11,18 @@ def command(repo: RepoOption = None) -> None:
     from contextlib import closing
 
     from repo_doctor.cli.watcher import Watcher, say
+    from repo_doctor.core.errors import InputError
     from repo_doctor.core.text import counted
     from repo_doctor.index.warming import warm
+    from repo_doctor.repo.cache_folder import cache_root, writable_project_folder
     from repo_doctor.repo.repository import open_repository
 
     with closing(open_repository(repo)) as repository, Watcher() as watcher:
+        try:
+            writable_project_folder(repository)
+        except OSError as error:
+            raise InputError(
+                f"{cache_root()}: {error.strerror}. Set REPO_DOCTOR_CACHE_DIR to another folder."
+            ) from error
         sources = warm(repository, watcher, lambda message: say(f"warning: {message}"))
     print(f"The index is up to date: {counted(sources, 'source file')}.")
