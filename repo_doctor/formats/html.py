@@ -75,7 +75,7 @@ def _token(token: tuple[str, str]) -> str:
 
 def _patch(patch: str) -> str:
     kinds = {"+": "added", "-": "removed", "@": "comment"}
-    return "\n".join(_token((kinds.get(row[:1], ""), row)) for row in patch.rstrip("\n").split("\n"))
+    return "\n".join(_token((kinds.get(row[:1], ""), row)) for row in layout.patch_lines(patch))
 
 
 class _Page:

@@ -112,7 +112,7 @@ class _Page:
         yield "\n".join(f"- {self._where(item)}" for item in finding.evidence[_MOST_QUOTED_PLACES:])
         if finding.patch:
             yield "Suggested fix (not applied):"
-            yield _fenced(finding.patch.rstrip("\n"), "diff")
+            yield _fenced("\n".join(layout.patch_lines(finding.patch)), "diff")
 
     def _where(self, item: Evidence) -> str:
         return self._place(item) + (f" in {_code(item.symbol)}" if item.symbol else "")

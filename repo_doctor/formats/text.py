@@ -70,7 +70,7 @@ class _Page:
             yield from self._wrap([Span("and ", "dim"), *self._places(rest, "blue")], "  ", "      ")
         if finding.patch:
             yield [Span("  Suggested fix (not applied):", "bold")]
-            for line in finding.patch.rstrip("\n").split("\n"):
+            for line in layout.patch_lines(finding.patch):
                 yield [Span(f"    {line}", {"+": "green", "-": "red"}.get(line[:1], "dim"))]
 
     def _note(self, finding: Finding, marker: str) -> Iterator[Line]:

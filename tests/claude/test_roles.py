@@ -263,15 +263,22 @@ def test_the_best_local_suspect_stays_in_the_first_three(api, doctor):
     assert doctor("locate", TRACE).json["suspects"].index(best) == 2
 
 
-def test_a_fix_is_a_patch_that_git_applies_and_is_never_applied_unasked(api, doctor, shop, tmp_path):
+@pytest.mark.parametrize(
+    ("start", "ending", "end"), [(b"", b"\n", b"\n"), (b"\xef\xbb\xbf", b"\r\n", b"\r\n"), (b"", b"\r\n", b"")]
+)
+def test_a_fix_is_a_patch_that_git_applies_and_is_never_applied_unasked(
+    api, doctor, shop, tmp_path, start, ending, end
+):
+    saved = start + (shop.path / "shop/importer.py").read_bytes().rstrip().replace(b"\n", ending) + end
+    shop.commit({"shop/importer.py": saved})
     api.script(
         planner=plan(READ_IMPORTER, last=True), analyzer={"claims": [CAUSE | fix("        CUSTOMERS[row.id] = row")]}
     )
     patch = doctor("locate", TRACE).json["claims"][1]["patch"]
     assert shop.git("status", "--porcelain") == ""
-    (tmp_path / "fix.diff").write_text(patch)
+    (tmp_path / "fix.diff").write_bytes(patch.encode())
     shop.git("apply", tmp_path / "fix.diff")
-    assert (shop.path / "shop/importer.py").read_text().endswith("rows:\n        CUSTOMERS[row.id] = row\n")
+    assert (shop.path / "shop/importer.py").read_bytes() == saved.replace(b"str(row.id)", b"row.id")
 
 
 @pytest.mark.parametrize(

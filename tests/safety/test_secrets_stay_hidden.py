@@ -54,3 +54,11 @@ def test_a_long_line_that_is_all_secret_is_still_reported(make_repo):
     repo = make_repo({"README": ""}).write({"publish/token": f"pypi-Ag{BODY * 20}\n"})
     report = api.review(repo=repo.path)
     assert (report.status, report.rejected, holds_a_part(everything_said(report))) == ("blocked", (), False)
+
+
+def test_a_file_of_credentials_shows_only_its_names(make_repo):
+    repo = make_repo({".env": "DOOR=open sesame\n", ".netrc": "machine door password sesame\n", "a.py": "x = 1\n"})
+    reports = [api.explain(text, repo=repo.path) for text in ("DOOR", ".env", ".env:1", ".netrc:1")]
+    reports += [api.locate("DOOR is wrong", repo=repo.path), api.verify(".env:1", repo=repo.path)]
+    assert reports[2].claims[0].evidence[0].quote == "DOOR=[redacted]"
+    assert not [report for report in reports if "sesame" in everything_said(report)]

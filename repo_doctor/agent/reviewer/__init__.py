@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from repo_doctor.agent.reviewer.citations import Refused, Returned, reread
+from repo_doctor.agent.reviewer.credentials import without_credentials
 from repo_doctor.agent.reviewer.facts import check_absence, check_facts
 from repo_doctor.agent.reviewer.grounding import grounded
 from repo_doctor.agent.reviewer.wording import check_wording
@@ -59,12 +60,13 @@ class Reviewer:
         accepted = {}
         for claim in dict.fromkeys(claims):
             try:
-                accepted[claim] = self._accepted[claim] = self._accepted.get(claim) or self._judge(claim, returned)
+                if claim not in self._accepted:
+                    self._accepted[claim] = without_credentials(self._judge(claim, returned))
             except Refused as refusal:
                 rejected.append(self._rejection(claim.text, refusal))
                 continue
-            if claim.patch:
-                accepted[claim] = replace(accepted[claim], patch=self._patch(claim, rejected))
+            finding = self._accepted[claim]
+            accepted[claim] = replace(finding, patch=self._patch(claim, rejected)) if claim.patch else finding
         return accepted
 
     def _patch(self, claim: Claim, rejected: list[Rejection]) -> str | None:

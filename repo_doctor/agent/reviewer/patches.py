@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import re
 import warnings
 
 from repo_doctor import languages
@@ -32,7 +33,7 @@ def checked_patch(claim: Claim, workspace: Workspace) -> str:
             _check_edit(path, workspace.index.language(path), old, new)
     except DoctorError as error:
         raise Refused(str(error)) from error
-    patch = "".join(_diff(*edit) for edit in edits)
+    patch = "".join(_diff(path, workspace.snapshot.read(path), old, new) for path, old, new in edits)
     if not patch:
         raise Refused("the patch changes nothing")
     if redact(patch) != patch:
@@ -67,11 +68,18 @@ def _is_python(text: str) -> bool:
     return True
 
 
-def _diff(path: str, old: str, new: str) -> str:
-    sides = [split_lines(old), split_lines(new)]
-    if not old.endswith("\n"):
-        for lines in filter(None, sides):
-            lines[-1] += _NO_LINE_END
-    return "".join(
-        f"{line}\n" for line in difflib.unified_diff(sides[0], sides[1], f"a/{path}", f"b/{path}", lineterm="")
-    )
+def _diff(path: str, saved: bytes, old: str, new: str) -> str:
+    """Git compares bytes, so unchanged lines are given as they are saved, and new ones end as the first line does."""
+    before = split_lines(saved.decode(errors="surrogateescape"))
+    old_lines, new_lines = split_lines(old), split_lines(new)
+    ending = "\r" * before[0].endswith("\r")
+    after = [line + ending for line in new_lines]
+    for start, new_start, size in difflib.SequenceMatcher(None, old_lines, new_lines).get_matching_blocks():
+        after[new_start : new_start + size] = before[start : start + size]
+    if not saved.endswith(b"\n"):
+        for lines in filter(None, (before, after)):
+            lines[-1] = lines[-1].removesuffix(ending) + _NO_LINE_END
+    patch = "".join(f"{line}\n" for line in difflib.unified_diff(before, after, f"a/{path}", f"b/{path}", lineterm=""))
+    if re.search("[\0\udc80-\udcff]", patch):
+        raise Refused(f"{path} is not saved as UTF-8 there, so no patch can be shown")
+    return patch

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from repo_doctor.core.evidence import PATCHED, STAGED, Evidence
 from repo_doctor.core.report import Citation, Finding, Report, Suspect
-from repo_doctor.core.text import counted
+from repo_doctor.core.text import counted, split_lines
 
 Shape = Literal["detail", "notes", "chain", "calls"]
 
@@ -127,6 +127,11 @@ def other_suspects(report: Report) -> list[Suspect]:
             for item in shown
         )
     ]
+
+
+def patch_lines(patch: str) -> list[str]:
+    """For reading. The patch of a file with Windows line ends keeps them only in JSON."""
+    return split_lines(patch.replace("\r\n", "\n"))
 
 
 def revision_note(item: Evidence) -> str:
