@@ -1,9 +1,10 @@
 """The one result type between all producers and all outputs. Its fields are the public JSON."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
-from repo_doctor.core.claims import Fact, Severity
+from repo_doctor.core.claims import Claim, Fact, Severity
 from repo_doctor.core.evidence import Evidence, Search
 from repo_doctor.core.plan import Step
 from repo_doctor.core.request import Route, Task
@@ -39,6 +40,19 @@ class Finding:
     patch: str | None = None
     anchor: Anchor | None = None
     """review: where a pull request shows the finding, also when its first evidence was deleted."""
+
+
+Said = TypeVar("Said", Claim, Finding)
+
+
+def by_crash(claims: Iterable[Said]) -> list[list[Said]]:
+    """locate: the claims of each problem. A log can hold several, and each further crash begins the next."""
+    problems: list[list[Said]] = [[]]
+    for claim in claims:
+        if claim.kind == "crash" and any(earlier.kind == "crash" for earlier in problems[-1]):
+            problems.append([])
+        problems[-1].append(claim)
+    return problems
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,14 @@ def test_locate_adds_the_models_cause_to_the_local_answer(api, doctor):
     assert [found["symbol"] for found in report["suspects"][:2]] == ["load", local["suspects"][0]["symbol"]]
 
 
+def test_a_cause_stands_with_the_crash_that_it_explains(api, doctor):
+    second = TRACE.replace('billing.py", line 6, in invoice_total', 'importer.py", line 6, in load')
+    second = second.replace("rate = customer.tax_rate", "CUSTOMERS[str(row.id)] = row").replace("'tax_rate'", "'id'")
+    cause = claim("cause", "`load` reads `row.id` of an empty row.", cite("shop/importer.py", 6))
+    api.script(analyzer={"claims": [cause]})
+    assert f"Problem 2 of 2: {cause['text']}" in doctor("locate", f"{TRACE}\n{second}", format="text").stdout
+
+
 def test_the_model_starts_from_the_local_answer_with_outlines_and_code(api, doctor):
     doctor("locate", TRACE)
     prompt = api.prompts("planner")[0]

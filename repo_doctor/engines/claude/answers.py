@@ -1,11 +1,13 @@
 """Adds the analyzer's replies to the local answer, in a way that cannot take much from it."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from repo_doctor.core.case import Analysis, Case
 from repo_doctor.core.claims import Claim, Fact
 from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.report import by_crash
 from repo_doctor.core.request import Task
 from repo_doctor.core.text import split_lines
 from repo_doctor.core.untrusted import shortened
@@ -38,8 +40,8 @@ def merged(first: Analysis, replies: Sequence[Answer], dossier: Dossier, case: C
         if text not in local and (claim := _claim(each, dossier.listing, task))
     }
     kept = [shown[name] for reply in replies for name in reply.keep if name.startswith("f") and name in shown]
-    claims = _ordered([*first.claims, *kept], list(own), task)
     replacements = tuple((shown[name], new) for new, each in own.items() for name in each.replaces if name in shown)
+    claims = _ordered([*first.claims, *kept], list(own), replacements, task)
     ranked = [claim for reply in replies if task == "locate" for claim in _ranked(reply.suspects, first, dossier)]
     ranked += [claim for claim in own if claim.kind == "cause"]
     suspects = _suspects(list(dict.fromkeys(ranked)), first.suspects)
@@ -47,13 +49,30 @@ def merged(first: Analysis, replies: Sequence[Answer], dossier: Dossier, case: C
     return Analysis(claims, suspects, _QUESTIONS.get(replies[-1].missing) if may_ask else None, replacements)
 
 
-def _ordered(known: Sequence[Claim], own: Sequence[Claim], task: Task) -> tuple[Claim, ...]:
-    """A crash site comes first, and in a review so does all that the checks found."""
+def _ordered(
+    known: Sequence[Claim], own: Sequence[Claim], replacements: Sequence[tuple[Claim, Claim]], task: Task
+) -> tuple[Claim, ...]:
+    """In a review, all that the checks found comes first. A cause follows the crash that it explains."""
     if task == "review":
         return (*known, *own)
-    leading = own if task == "explain" else [claim for claim in own if claim.kind == "cause"]
-    crashes = [claim for claim in known[:1] if claim.kind == "crash"]
-    return tuple(dict.fromkeys((*crashes, *leading, *known, *own)))
+    if task == "explain":
+        return tuple(dict.fromkeys((*own, *known)))
+    problems = by_crash(known)
+    causes: list[list[Claim]] = [[] for _ in problems]
+    for cause in (claim for claim in own if claim.kind == "cause"):
+        replaced = [old for old, new in replacements if new == cause]
+        bonds = [(any(old in claims for old in replaced), _nearness(cause, claims)) for claims in problems]
+        causes[bonds.index(max(bonds))].append(cause)
+    ordered = []
+    for claims, added in zip(problems, causes, strict=True):
+        ordered += [*(claim for claim in claims[:1] if claim.kind == "crash"), *added, *claims]
+    return tuple(dict.fromkeys((*ordered, *own)))
+
+
+def _nearness(cause: Claim, claims: Sequence[Claim]) -> int:
+    theirs = [lines for claim in claims for lines in claim.evidence]
+    gaps = (abs(a.start_line - b.start_line) for a in cause.evidence for b in theirs if a.path == b.path)
+    return -min(gaps, default=sys.maxsize)
 
 
 def _claim(said: Said, listing: Listing, task: Task) -> Claim | None:

@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from repo_doctor.core.evidence import PATCHED, STAGED, Evidence
-from repo_doctor.core.report import Citation, Finding, Report, Suspect
+from repo_doctor.core.report import Citation, Finding, Report, Suspect, by_crash
 from repo_doctor.core.text import counted, split_lines
 
 Shape = Literal["detail", "notes", "chain", "calls"]
@@ -36,12 +36,7 @@ def problems(report: Report) -> list[Problem]:
         return [Problem(None, [Section("notes", "", [answer]), *_explained(report)])]
     if report.task != "locate":
         return [Problem(None, list(_sections(report.claims, report.task)))]
-    groups: list[list[Finding]] = [[]]
-    for finding in report.claims:
-        if finding.kind == "crash" and any(earlier.kind == "crash" for earlier in groups[-1]):
-            groups.append([])
-        groups[-1].append(finding)
-    return [_located(group) for group in groups if group]
+    return [_located(group) for group in by_crash(report.claims) if group]
 
 
 def _explained(report: Report) -> Iterator[Section]:
