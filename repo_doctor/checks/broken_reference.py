@@ -23,14 +23,17 @@ class BrokenReference(Check):
             event, first, last = _what_happened(comparison, cause)
             places = counted(len(sites.places), "place")
             verb = ("uses" if len(sites.places) == 1 else "use") if sites.is_sure else "use"
-            text = f"{event}, but {places} {'still' if sites.is_sure else 'may still'} {verb} {_object(cause, last)}."
+            text = f"{event}, but {places} {'still' if sites.is_sure else 'may still'} {verb} {_object(comparison, cause, sites.places)}."
             evidence = [*first, *map(comparison.cite, sites.places), *last]
             about = cause.gone.definition.symbol if cause.gone and cause.what == "definition" else cause.name
-            yield self.finding(text, list(dict.fromkeys(evidence)), about=about, sure=sites.is_sure)
+            yield self.finding(text, evidence, about=about, sure=sites.is_sure)
 
 
-def _object(cause: Cause, last: list[Evidence]) -> str:
-    return "the old path" if cause.what == "module" and not last else "it"
+def _object(comparison: Comparison, cause: Cause, places: list[Place]) -> str:
+    if cause.what != "module":
+        return "it"
+    is_its_own = all(place.path == comparison.new_path(cause.place.path) for place in places)
+    return "a path relative to its old folder" if is_its_own else "the old path"
 
 
 def _what_happened(comparison: Comparison, cause: Cause) -> tuple[str, list[Evidence], list[Evidence]]:
@@ -43,6 +46,8 @@ def _what_happened(comparison: Comparison, cause: Cause) -> tuple[str, list[Evid
     if cause.what == "base" and cause.gone:
         heading = comparison.cite(Place(cause.gone.path, cause.gone.definition.line))
         return f"`{cause.gone.definition.name}` no longer inherits `{name}`", [heading], []
+    if name == "default":
+        return f"{path} no longer has a default export", old, []
     if not cause.gone:
         return f"`{name}` is no longer defined, imported or exported here", old, []
     symbol, new = cause.gone.definition.symbol, successor(comparison, cause.gone)

@@ -29,7 +29,7 @@ class CallMismatch(Check):
                 text, evidence = _altered(calls), [head_of(comparison, target), *sites]
             else:
                 text, evidence = _miswritten(calls), [*sites, head_of(comparison, target)]
-            yield self.finding(text, list(dict.fromkeys(evidence)), about=symbol, sure=first.is_sure)
+            yield self.finding(text, evidence, about=symbol, sure=first.is_sure)
 
 
 def _altered(calls: Sequence[BadCall]) -> str:
@@ -45,6 +45,10 @@ def _altered(calls: Sequence[BadCall]) -> str:
         "excess": f"{function} now takes {_arguments(count)}, but {those} pass{es} more.",
         "results": f"{function} now returns {counted(count, 'value')}, but {those} expect{s} another number.",
         "shifted": f"{function} has its parameters in new places, so {those} now give{s} `{name}` another's argument.",
+        "property": f"{function} is now a property, but {those} still treat{s} it as a method.",
+        "instance": f"{function} is no longer static, but {those} still reach{es} it through its class.",
+        "module": f"{function} is now a member of its module, but {those} still take{s} the module for it.",
+        "private": f"{function} is now private, but {those} still reach{es} it from outside.",
     }[what]
     others = len(calls) - number
     return text + (f" {counted(others, 'other call')} no longer fit{'s' * (others == 1)} either." if others else "")

@@ -54,7 +54,9 @@ class Check(ABC):
         """
         severity = "warning" if self.severity == "error" and not sure else self.severity
         identity = fingerprint(self.id(), evidence[0].path, about or evidence[0].quote)
-        return Claim(self.id(), text, tuple(evidence), severity, tuple(facts), fingerprint=identity, patch=patch)
+        return Claim(
+            self.id(), text, tuple(dict.fromkeys(evidence)), severity, tuple(facts), fingerprint=identity, patch=patch
+        )
 
 
 def fingerprint(*parts: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from repo_doctor.analysis.breakage.awaits import unawaited
+from repo_doctor.analysis.breakage.awaits import needlessly_awaited, unawaited
 from repo_doctor.analysis.breakage.calls import call_sites
 from repo_doctor.analysis.breakage.comparison import compare
 from repo_doctor.analysis.breakage.sites import head_of, in_reading_order
@@ -13,7 +13,7 @@ from repo_doctor.index.resolution.table import grouped
 
 
 class MissingAwait(Check):
-    description = "A function was made `async` and a caller does not await it, or a new call of one is not awaited."
+    description = "A call of an `async` function is not awaited, or a function that is no longer `async` still is."
     severity = "error"
 
     def run(self) -> Iterator[Claim]:
@@ -27,4 +27,10 @@ class MissingAwait(Check):
             those = f"{counted(len(calls), 'call')} {'does' if len(calls) == 1 else 'do'}"
             text = f"`{symbol}` is {'now ' * was_plain}async, but {those} not await it."
             evidence = [head, *sites] if was_plain else [*sites, head]
-            yield self.finding(text, list(dict.fromkeys(evidence)), about=symbol, sure=calls[0].is_sure)
+            yield self.finding(text, evidence, about=symbol, sure=calls[0].is_sure)
+        awaited = (site for site in comparison.shared(call_sites) if needlessly_awaited(comparison, site))
+        for target, group in grouped(awaited, lambda site: site.callee.target).items():
+            symbol, places = target.definition.symbol, sorted((site.place for site in group), key=in_reading_order)
+            those = f"{counted(len(group), 'call')} still await{'s' * (len(group) == 1)}"
+            text = f"`{symbol}` is no longer async, but {those} it."
+            yield self.finding(text, [head_of(comparison, target), *map(comparison.cite, places)], about=symbol)

@@ -51,7 +51,7 @@ class StaleOverride(Check):
         text = f"{who} {'does' if len(names) == 1 else 'do'} not implement `{demand.definition.symbol}`."
         places = [place for each in heirs for place in (place_of(each.heir), each.proof) if place]
         evidence = [*_changed_line(comparison, heirs), *map(comparison.cite, places), comparison.cite(place_of(demand))]
-        return self.finding(text, list(dict.fromkeys(evidence)), about=demand.definition.symbol, sure=heirs[0].is_sure)
+        return self.finding(text, evidence, about=demand.definition.symbol, sure=heirs[0].is_sure)
 
 
 def _changed_line(comparison: Comparison, heirs: Sequence[Unmet]) -> list[Evidence]:

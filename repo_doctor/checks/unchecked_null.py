@@ -10,6 +10,7 @@ from repo_doctor.analysis.review.new_code import is_authored
 from repo_doctor.checks.check import Check
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.evidence import Evidence
+from repo_doctor.core.outline import Definition
 from repo_doctor.core.roles import role_of
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Located
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 # Parsing both sides again is worth it only when the change has one of these.
 _ADDS_NULL = r"\breturn\b(?:.*\b(?:None|null|nil|undefined|NULL|nullptr)\b|\s*(?:$|[;#}])|.*\.get\()|^\s*if\b"
-_REMOVES_EXIT = r"\b(?:raise|throw|return)\b"
+_EXIT = r"\b(?:raise|throw|return)\b"
 
 
 class UncheckedNull(Check):
@@ -30,26 +31,28 @@ class UncheckedNull(Check):
     severity = "warning"
 
     def run(self) -> Iterator[Claim]:
-        files = [file for file in self.change.files if is_authored(file.path) and self._may_matter(file)]
-        if not files:
+        suspects = [
+            (Located(file.old_path, earlier), Located(path, definition))
+            for file in self.change.files
+            if file.old_path and file.new_path and is_authored(file.path)
+            for path, definition, _, earlier in changed_definitions(file, self.before, self.after)
+            if earlier and definition.kind in CALLABLE and self._may_give_null(file, earlier, definition)
+        ]
+        if not suspects:
             return
         from repo_doctor.analysis.review.nulls import Nulls
 
         nulls = Nulls(self.before, self.after)
-        for file in files:
-            for path, definition, _, earlier in changed_definitions(file, self.before, self.after):
-                if earlier and definition.kind in CALLABLE:
-                    with contextlib.suppress(Unparsable):
-                        target = Located(path, definition)
-                        if line := nulls.new_null(Located(file.old_path or path, earlier), target):
-                            yield from self._finding(nulls, target, line)
+        for was, target in suspects:
+            with contextlib.suppress(Unparsable):
+                if line := nulls.new_null(was, target):
+                    yield from self._finding(nulls, target, line)
 
-    def _may_matter(self, file: FileChange) -> bool:
-        if not file.old_path or not file.new_path or not self.after.language(file.path):
-            return False
-        old, new = self.change.before.lines(file.old_path), self.change.after.lines(file.new_path)
-        adds = any(re.search(_ADDS_NULL, new[line - 1][:400]) for line in file.added_lines)
-        return adds or any(re.search(_REMOVES_EXIT, old[line - 1]) for line in file.removed_lines)
+    def _may_give_null(self, file: FileChange, earlier: Definition, now: Definition) -> bool:
+        old = self.change.before.lines(file.old_path or file.path)[earlier.line - 1 : earlier.end_line]
+        new = self.change.after.lines(file.path)[now.line - 1 : now.end_line]
+        exits = [sum(bool(re.search(_EXIT, line)) for line in lines) for lines in (old, new)]
+        return exits[0] > exits[1] or any(re.search(_ADDS_NULL, line[:400]) for line in set(new) - set(old))
 
     def _finding(self, nulls: "Nulls", target: Located, line: int) -> Iterator[Claim]:
         """A test knows its input, so its use of the result says nothing."""

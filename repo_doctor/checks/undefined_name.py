@@ -28,7 +28,7 @@ class UndefinedName(Check):
                 name = meant.definition.name
                 text += f" It is defined in {meant.path}." if name == site.now.name else f" Did you mean `{name}`?"
                 evidence.append(comparison.cite(Place(meant.path, meant.definition.line)))
-            yield self.finding(text, list(dict.fromkeys(evidence)), about=site.now.name, sure=sites.is_sure)
+            yield self.finding(text, evidence, about=site.now.name, sure=sites.is_sure)
 
 
 def _lack(site: Dangling) -> str:

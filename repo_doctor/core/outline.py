@@ -4,6 +4,7 @@ These are named tuples because a large repository has millions, and they go to a
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 DefinitionKind = Literal["function", "method", "class", "interface", "type", "variable", "field", "module"]
@@ -13,6 +14,7 @@ TOP_LEVEL = -1
 """The `scope` or `parent` of what lies in no definition. Any other value is a position in `Outline.definitions`."""
 OPAQUE = "?"
 """Stands for an expression that is not a plain dotted name."""
+_LINES_A_PAGE = 64
 
 
 class Parameter(NamedTuple):
@@ -102,9 +104,7 @@ class Assignment(NamedTuple):
     annotation: str | None = None
 
 
-class Outline(NamedTuple):
-    """Each sequence is in source order, so a definition comes before those inside it."""
-
+class _Sections(NamedTuple):
     language: str
     package: str = ""
     """The declared package or namespace, dotted."""
@@ -118,9 +118,22 @@ class Outline(NamedTuple):
     raises: Sequence[Raise] = ()
     assignments: Sequence[Assignment] = ()
 
+
+class Outline(_Sections):
+    """Each sequence is in source order, so a definition comes before those inside it."""
+
     def around(self, line: int) -> list[Definition]:
         """The definitions that hold a line, outermost first."""
-        return [found for found in self.definitions if found.start_line <= line <= found.end_line]
+        near = self._pages.get(line // _LINES_A_PAGE, ())
+        return [found for found in near if found.start_line <= line <= found.end_line]
+
+    @cached_property
+    def _pages(self) -> dict[int, list[Definition]]:
+        pages: dict[int, list[Definition]] = {}
+        for found in self.definitions:
+            for page in range(found.start_line // _LINES_A_PAGE, found.end_line // _LINES_A_PAGE + 1):
+                pages.setdefault(page, []).append(found)
+        return pages
 
     def enclosing(self, line: int) -> Definition | None:
         """The innermost function, class or type that holds a line."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from repo_doctor.core.outline import OPAQUE, DefinitionKind, Parameter
-from repo_doctor.languages.expressions import first_of_type, parts
+from repo_doctor.languages.expressions import first_of_type, part, parts
 from repo_doctor.languages.javascript_modules import FUNCTIONS, JavaScriptModules, exported_name
 
 SHARED_QUERY = """
@@ -15,6 +15,7 @@ SHARED_QUERY = """
     (class_declaration) @class
     (method_definition) @method
     (pair) @pair
+    (shorthand_property_identifier) @entry
     (variable_declarator) @variable
     (decorator) @prefix
     [(if_statement) (try_statement)] @guard
@@ -22,6 +23,7 @@ SHARED_QUERY = """
     (export_statement) @export
     (call_expression function: (import) @require)
     (call_expression function: (identifier) @require (#eq? @require "require"))
+    (call_expression function: (member_expression object: (identifier) @jest (#eq? @jest "jest")))
     (call_expression function: _ @call)
     (new_expression constructor: _ @call)
     (throw_statement) @raise
@@ -50,6 +52,11 @@ class JavaScript(JavaScriptModules):
     }
     keywords = {**JavaScriptModules.keywords, "get": "property", "set": "property", "public": ""}
 
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._entries: set[int] = set()
+        """The nodes of the keys and values of top-level objects, which other files use as members."""
+
     def name_value(
         self, node: Node, name: Node | None, value: Node | None, called: str | None = None, owner: str | None = None
     ) -> bool:
@@ -75,6 +82,11 @@ class JavaScript(JavaScriptModules):
             return
         if name.type == "identifier" and value and value.type == "assignment_expression":
             self.named_values[(self.unwrapped(value) or value).id] = self.text(name)
+        held = self.unwrapped(value)
+        if held and self.dotted(held) == "Object.freeze()":
+            value = held = self.unwrapped(part(part(held, "arguments") or held, 0))
+        if held and held.type == "object" and name.type == "identifier" and not self.context.local:
+            self._entries.update(entry.id for entry in held.named_children)
         self.assign(name, value, node, annotation, holds=True)
 
     def on_method(self, node: Node) -> None:
@@ -86,8 +98,13 @@ class JavaScript(JavaScriptModules):
 
     def on_pair(self, node: Node) -> None:
         key, value = node.child_by_field_name("key"), node.child_by_field_name("value")
-        if key and value and key.type != "computed_property_name":
-            self.name_value(node, key, value, self.unquoted(key), self.context.owner or None)
+        is_named = key and key.type != "computed_property_name"
+        if is_named and not self.name_value(node, key, value, self.unquoted(key), self.context.owner or None):
+            self.on_entry(node, key)
+
+    def on_entry(self, node: Node, key: Node | None = None) -> None:
+        if node.id in self._entries and (name := self.unquoted(key or node)).replace("$", "_").isidentifier():
+            self.declare(node, key or node, called=name, owner=self.context.owner, holds=True)
 
     def on_field(self, node: Node) -> None:
         name = node.child_by_field_name("name") or node.child_by_field_name("property")

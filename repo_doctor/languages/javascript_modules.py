@@ -20,6 +20,10 @@ def exported_name(target: str) -> str | None:
     return name if owner in ("exports", "module.exports") else None
 
 
+def _exportable(local: str, value: Node) -> str:
+    return OPAQUE if local.endswith(")") and value.type != "new_expression" else local
+
+
 class JavaScriptModules(Reader):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
@@ -93,7 +97,7 @@ class JavaScriptModules(Reader):
             self._bound_requires.add(value.start_byte)
             imported, alias = ("*", None) if name == _WHOLE_MODULE else (None, name)
             self.add_import(value, module, imported, alias, reexport=True)
-        self.exports.append(Export(line_of(node), name, OPAQUE if local.endswith(")") else local))
+        self.exports.append(Export(line_of(node), name, _exportable(local, value)))
 
     def _exported_member(self, member: Node) -> Export:
         key = member.child_by_field_name("key") or member.child_by_field_name("name") or member
@@ -104,8 +108,18 @@ class JavaScriptModules(Reader):
         return Export(line_of(member), name, OPAQUE if local.endswith(")") else local)
 
     def on_require(self, callee: Node) -> None:
-        if callee.start_byte not in self._bound_requires and (module := self._required(callee.parent)) is not None:
-            self.add_import(callee, module)
+        call = callee.parent
+        if call and callee.start_byte not in self._bound_requires and (module := self._required(call)) is not None:
+            member = part(call.parent, "property") if call.parent and callee.type != "import" else None
+            self.add_import(member or callee, module, self.text(member) or None, OPAQUE if member else None)
+
+    def on_jest(self, jest: Node) -> None:
+        """Mocking a module that does not exist fails, unless a third argument calls it virtual."""
+        method = jest.parent
+        if method and method.parent and self.text(part(method, "property")) in ("mock", "doMock", "requireActual"):
+            given = parts(part(method.parent, "arguments"))
+            if 0 < len(given) < 3 and given[0].type == "string":
+                self.add_import(given[0], self.unquoted(given[0]))
 
     def bind_required(self, target: Node, value: Node | None) -> bool:
         """Records `target = require(...)` or `target = await import(...)`, if that is what this is."""

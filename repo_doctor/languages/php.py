@@ -1,5 +1,6 @@
 """PHP. Variables and parameters keep their `$`; a property is named as it is used, without."""
 
+import re
 from collections.abc import Iterable
 
 from tree_sitter import Node
@@ -9,6 +10,7 @@ from repo_doctor.languages.expressions import first_of_type, of_type, part, part
 from repo_doctor.languages.reader import Reader
 
 _METHOD_CALLS = ("member_call_expression", "nullsafe_member_call_expression")
+_DOCUMENTED_RESULT = re.compile(rb"@return +([\w$\\|?]+)(?=\s)")
 
 
 class Php(Reader):
@@ -83,6 +85,13 @@ class Php(Reader):
         kind: ParameterKind = "rest" if node.type == "variadic_parameter" else "either"
         default = self.text(part(node, "default_value")) or None
         return Parameter(self.text(part(node, "name")).lstrip("&"), kind, default, self.declared_type(node))
+
+    def result(self, node: Node) -> str | None:
+        """Older code declares its result only in the doc comment."""
+        comment = node.prev_named_sibling
+        text = self.source[comment.start_byte : comment.end_byte] if comment and comment.type == "comment" else b""
+        documented = _DOCUMENTED_RESULT.search(text)
+        return super().result(node) or (documented[1].decode().replace("$this", "static") if documented else None)
 
     def bases(self, node: Node) -> list[Node]:
         clauses = of_type(node, "base_clause", "class_interface_clause") + of_type(

@@ -1,5 +1,6 @@
 """A change under review: two snapshots, and where they differ."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,14 +42,27 @@ class FileChange:
 
     def new_line(self, old_line: int) -> int:
         """Where a line went. A removed line maps to what took its place."""
-        shift = 0
-        for removed, added in self.hunks:
-            if old_line < removed.start:
-                break
-            if old_line in removed:
-                return added.start + min(old_line - removed.start, max(len(added) - 1, 0))
-            shift = added.stop - removed.stop
-        return old_line + shift
+        return _mapped(self.hunks, old_line, 0)
+
+    def old_line(self, new_line: int) -> int:
+        """An added line maps to what it replaced."""
+        return _mapped(self.hunks, new_line, 1)
+
+    def alters(self, first: int, last: int) -> bool:
+        """Whether it wrote any of these new lines, or took lines from among them."""
+        following = bisect_right(self.hunks, first, key=lambda hunk: hunk.added.stop)
+        return following < len(self.hunks) and self.hunks[following].added.start <= last
+
+
+def _mapped(hunks: Sequence[Hunk], line: int, side: int) -> int:
+    """`side` is the one of a hunk's two ranges in which the line is counted."""
+    count = bisect_right(hunks, line, key=lambda hunk: hunk[side].start)
+    if not count:
+        return line
+    source, target = hunks[count - 1][side], hunks[count - 1][1 - side]
+    if line in source:
+        return target.start + min(line - source.start, max(len(target) - 1, 0))
+    return line + target.stop - source.stop
 
 
 @dataclass(frozen=True)

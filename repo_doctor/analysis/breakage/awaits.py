@@ -6,9 +6,11 @@ from typing import NamedTuple
 from repo_doctor.analysis.breakage.callees import Callee
 from repo_doctor.analysis.breakage.calls import CallSite
 from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.misfits import returns_the_same
 from repo_doctor.analysis.breakage.side import Side
 
 _AWAITABLE = re.compile(r"Promise|Awaitable|Coroutine|Future|Task|Deferred|\b(?:then|async|asyncio)\b")
+_PLAIN_TYPE = r"(?:int|float|str|bytes|bool|string|number|boolean|(?:list|dict|set|tuple)(?:\[.*\])?)(?: \| None)?"
 _COROUTINE_MEMBERS = re.compile(r"\.(?:close|send|throw|__await__|cr_\w+)\b")
 
 
@@ -21,7 +23,7 @@ class Unawaited(NamedTuple):
 
 def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
     after, use, callee = comparison.after, site.use, site.callee
-    if not _is_async(callee) or use.fate == "awaited" or not callee.certain:
+    if not _is_async(callee) or use.fate == "awaited" or not callee.certain or callee.barrier:
         return None
     is_python = after.language(site.path) == "python"
     written = after.table(callee.target.path).text_of(callee.target.definition)
@@ -37,21 +39,56 @@ def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
     if any(old.callee and _is_async(old.callee) for old in earlier):
         return None
     plain = [old.callee for old in earlier if old.callee]
-    if not site.is_written and (not plain or (not is_wrong and _gave_awaitable(comparison.before, plain[0]))):
+    if not site.is_written and (not plain or (not is_wrong and _gave_awaitable(comparison, plain[0], callee))):
         return None
     if not is_wrong and _handles_awaitables(after, site):
         return None
+    is_wrong = is_wrong or _is_returned_as_value(comparison, site)
+    return Unawaited(site, bool(plain), is_wrong and _overrides_agree(after, callee))
+
+
+def needlessly_awaited(comparison: Comparison, site: CallSite) -> bool:
+    """A Python function gives what it gave, but no longer as a coroutine, and a call still awaits it."""
+    callee = site.callee
+    if site.use.fate != "awaited" or _is_async(callee) or not callee.certain or callee.barrier:
+        return False
+    if comparison.after.language(site.path) != "python" or site.is_written:
+        return False
+    old = next((old.callee for old in site.earlier(comparison) if old.callee and _is_async(old.callee)), None)
+    written = comparison.after.table(callee.target.path).text_of(callee.target.definition)
+    is_plain = not re.search(r"\byield\b", written) and not _AWAITABLE.search(written)
+    return bool(old and is_plain and returns_the_same(comparison, old, callee)) and _overrides_agree(
+        comparison.after, callee
+    )
+
+
+def _overrides_agree(after: Side, callee: Callee) -> bool:
     overrides = after.resolver.overrides(callee.target) if callee.is_virtual else []
-    is_always = all("async" in each.definition.modifiers for each in overrides)
-    return Unawaited(site, bool(plain), is_wrong and is_always)
+    return all(("async" in each.definition.modifiers) == _is_async(callee) for each in overrides)
+
+
+def _is_returned_as_value(comparison: Comparison, site: CallSite) -> bool:
+    """An untouched function passes the result on, though it is declared to give a plain value or is itself async."""
+    after = comparison.after
+    around = after.table(site.path).outline.enclosing(site.use.line)
+    is_returned = re.match(rf"\s*return [\w.]*{re.escape(site.use.name)}\(", after.line(*site.place))
+    if not around or not is_returned or comparison.is_added(site.path, around.start_line, around.end_line):
+        return False
+    if after.language(site.path) == "python" and "async" in around.modifiers:
+        return True
+    return bool(re.fullmatch(_PLAIN_TYPE, around.annotation or "")) and not around.decorators
 
 
 def _is_async(callee: Callee) -> bool:
     return "async" in callee.target.definition.modifiers
 
 
-def _gave_awaitable(before: Side, callee: Callee) -> bool:
-    return bool(_AWAITABLE.search(before.table(callee.target.path).text_of(callee.target.definition)))
+def _gave_awaitable(comparison: Comparison, old: Callee, new: Callee) -> bool:
+    """It looked asynchronous already, or returned the very call that it now awaits."""
+    was = comparison.before.table(old.target.path).text_of(old.target.definition)
+    now = comparison.after.table(new.target.path).text_of(new.target.definition)
+    passed_on = re.findall(r"(?:\breturn|=>) ([\w.]+\()", was)
+    return bool(_AWAITABLE.search(was)) or any(f"await {call}" in now for call in passed_on)
 
 
 def _handles_awaitables(after: Side, site: CallSite) -> bool:

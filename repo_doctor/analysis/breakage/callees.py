@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.records import record_fields
-from repo_doctor.analysis.breakage.side import Side
-from repo_doctor.analysis.breakage.signatures import Misfit, misfit, result_count
+from repo_doctor.analysis.breakage.side import SCRIPTS, Side
+from repo_doctor.analysis.breakage.signatures import Misfit, misfit
 from repo_doctor.core.outline import Parameter
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution import Meaning
-from repo_doctor.index.resolution.table import CALLABLES
+from repo_doctor.index.resolution.results import result_count
+from repo_doctor.index.resolution.table import CALLABLES, MOST_OVERLOADS
 from repo_doctor.languages.uses.use import Arguments, Use
 
 _LONGEST_ANNOTATION = 300
@@ -24,23 +25,29 @@ class Callee(NamedTuple):
     """The call reaches it, and no decorator stands between."""
     is_virtual: bool = False
     """A subclass's method may run instead."""
+    results: int | None = None
+    barrier: Misfit | None = None
+    """What keeps this call from reaching it, whatever the arguments."""
 
     def misfit(self, arguments: Arguments) -> Misfit | None:
         found = [misfit(form, arguments) for form in self.forms]
-        if all(found):
-            return found[0]
-        annotation = self.target.definition.annotation
-        if arguments.results is None or len(self.forms) > 1 or len(annotation or "") > _LONGEST_ANNOTATION:
-            return None
-        count = result_count(annotation)
-        return Misfit("results", number=count) if count != arguments.results else None
+        if self.barrier or all(found):
+            return self.barrier or found[0]
+        is_other = self.results is not None and arguments.results not in (None, self.results)
+        return Misfit("results", number=self.results or 0) if is_other else None
 
 
 def callee_of(side: Side, path: str, use: Use) -> Callee | None:
     named = side.meaning(path, use)
+    if named.certain and named.definition and "property" in named.definition.definition.modifiers:
+        return Callee(named.definition, ((),), certain=named.bound, barrier=Misfit("property"))
     meaning = side.names.called(named)
+    if meaning.kind == "module" and meaning.module and meaning.certain and side.language(path) == "javascript":
+        member = side.names.attribute(meaning, use.name, side.names.linker(path)).definition
+        is_listed = member and side.table(meaning.module.path).matches(r"module\.exports = \{")
+        return Callee(member, ((),), certain=True, barrier=Misfit("module")) if member and is_listed else None
     target = meaning.definition
-    if not target or not named.certain or any("property" in each.definition.modifiers for each in named.targets):
+    if not target or not named.certain:
         return None
     if named.definition and named.definition.definition.kind == "field":
         # Whether a function that is kept in a field gets a receiver depends on where it was put there.
@@ -51,14 +58,25 @@ def callee_of(side: Side, path: str, use: Use) -> Callee | None:
         found = found and found._replace(is_virtual=use.name == "cls")
     else:
         found = _function(side, meaning, is_virtual=meaning.bound and not use.chain.dotted.startswith("super"))
+        found = found and found._replace(barrier=_barrier(side, path, use, meaning))
     return found and found._replace(certain=found.certain and meaning.certain and not is_aliased)
+
+
+def _barrier(side: Side, path: str, use: Use, method: Meaning) -> Misfit | None:
+    owner, modifiers = method.owner, {word for each in method.targets for word in each.definition.modifiers}
+    if not owner or owner.definition.kind != "class" or side.language(path) not in SCRIPTS:
+        return None
+    if not method.bound and "static" not in modifiers and not re.search(r"^super\b|\bprototype\b", use.chain.dotted):
+        return Misfit("instance")
+    return Misfit("private") if "private" in modifiers and path != method.targets[0].path else None
 
 
 def _function(side: Side, meaning: Meaning, *, is_virtual: bool) -> Callee | None:
     target, language = meaning.definition, side.language(meaning.targets[0].path)
     if not target or any(each.definition.kind not in CALLABLES for each in meaning.targets):
         return None
-    overloads = list(meaning.targets)
+    if len(overloads := list(meaning.targets)) >= MOST_OVERLOADS:
+        return None
     if language == "python":
         overloads = [each for each in overloads if "declaration" not in each.definition.modifiers] or overloads
     elif language in ("typescript", "tsx"):
@@ -73,12 +91,16 @@ def _function(side: Side, meaning: Meaning, *, is_virtual: bool) -> Callee | Non
             return None
         overloads = [each for base in lineage.classes for each in side.names.classes.own(base, target.definition.name)]
     linker = side.names.linker(target.path)
+    is_declared = language in ("typescript", "tsx")  # There no decorator can change what a function takes.
     certain = all(
-        linker.is_as_written(each.definition) and not side.table(each.path).outline.broken for each in overloads
+        (is_declared or linker.is_as_written(each.definition)) and not side.table(each.path).outline.broken
+        for each in overloads
     )
     certain &= target.definition.symbol not in side.table(target.path).attributes or language != "python"
     forms = tuple(without_receiver(side, each, bound=meaning.bound) for each in overloads)
-    return Callee(target, forms, certain, is_virtual and language in ("python", "javascript"))
+    is_counted = len(forms) == 1 and len(target.definition.annotation or "") <= _LONGEST_ANNOTATION
+    results = result_count(side.table(target.path), target.definition) if is_counted else None
+    return Callee(target, forms, certain, is_virtual and language in ("python", "javascript"), results)
 
 
 def without_receiver(side: Side, function: Located, *, bound: bool = True) -> tuple[Parameter, ...]:
@@ -117,7 +139,7 @@ def _constructor(side: Side, of: Located) -> Callee | None:
             fields = record_fields(side, of)
             return Callee(of, (fields,), certain=True) if fields is not None else None
     callee = _function(side, found, is_virtual=False) if found.targets else None
-    is_plain = side.names.linker(of.path).is_as_written(of.definition)
+    is_plain = side.names.linker(of.path).is_as_written(of.definition) or side.language(of.path) == "typescript"
     return callee and callee._replace(certain=callee.certain and found.certain and is_plain)
 
 

@@ -1,18 +1,20 @@
 """The calls that a change may have upset: those it wrote, and those of functions whose heads it altered."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.callees import Callee, callee_of
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.signatures import result_count, shape
-from repo_doctor.core.outline import Definition
+from repo_doctor.analysis.breakage.signatures import shape
+from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import Place
+from repo_doctor.index.resolution.results import result_count
 from repo_doctor.index.resolution.table import CALLABLES, Table
 from repo_doctor.languages.uses.use import Use
 
 _MOST_HEIRS_FILES = 60
+_MANNERS = frozenset({"async", "property", "private"})
 
 
 class Earlier(NamedTuple):
@@ -36,7 +38,7 @@ class CallSite(NamedTuple):
         return [Earlier(use, callee_of(comparison.before, path, use)) for path, use in found if use.arguments]
 
 
-def altered_functions(comparison: Comparison) -> list[Located]:
+def altered_functions(comparison: Comparison) -> Collection[Located]:
     """Functions, and classes that make their own constructors, that are now called in another way."""
     found = []
     for file in comparison.files:
@@ -51,7 +53,24 @@ def altered_functions(comparison: Comparison) -> list[Located]:
             else:
                 is_altered = _takes_over(comparison, old, definitions[0])
             found += [Located(new.path, definitions[0])] * is_altered
-    return found
+        if old:
+            found += _uncovered(comparison, old, new)
+    return dict.fromkeys(found)
+
+
+def _uncovered(comparison: Comparison, old: Table, new: Table) -> Iterator[Located]:
+    """What gets the calls of a method that was removed: the one it overrode, or for a constructor the class."""
+    for whole in old.exports.get("=", ()) if "=" not in new.exports else ():
+        yield from new.defined_in(TOP_LEVEL, whole.value)  # It was all that a CommonJS module exported.
+    for symbol, (gone, *_) in old.by_symbol.items():
+        owners = new.by_symbol.get(symbol.rpartition(".")[0]) if symbol not in new.by_symbol else None
+        if gone.kind == "method" and owners and owners[0].kind == "class":
+            owner = Located(new.path, owners[0])
+            inherited = comparison.after.resolver.member(owner, gone.name).definition
+            if "constructor" in gone.modifiers:
+                yield owner
+            elif inherited and shape(inherited.definition.parameters) != shape(gone.parameters):
+                yield inherited
 
 
 def _takes_over(comparison: Comparison, old: Table | None, new: Definition) -> bool:
@@ -64,18 +83,14 @@ def _heads(table: Table, definitions: list[Definition]) -> list[Hashable]:
     found: list[Hashable] = []
     for each in definitions:
         if each.kind in CALLABLES:
-            results = result_count(each.annotation) if table.outline.language == "go" else 0
-            found.append((shape(each.parameters), "async" in each.modifiers, each.receiver is None, results))
+            manner = _MANNERS.intersection(each.modifiers), "classmethod" in each.decorators, each.receiver is None
+            found.append((shape(each.parameters), manner, result_count(table, each)))
         elif (
             each.kind == "class"
             and table.outline.language == "python"
             and (each.decorators or "NamedTuple" in "".join(each.bases))
         ):
-            position = table.position(each)
-            fields = (
-                field for field in table.outline.definitions if field.parent == position and field.kind == "field"
-            )
-            found += [(field.name, "=" in table.text_of(field)) for field in fields]
+            found += [(field.name, "=" in table.text_of(field)) for field in table.fields(each)]
     return found
 
 
@@ -83,19 +98,34 @@ def call_sites(comparison: Comparison) -> list[CallSite]:
     after = comparison.after
     altered = comparison.shared(altered_functions)
     names = {name for each in altered for name in _called_as(comparison, each)}
-    paths = set(after.mentioning(*sorted(names))) if names else set()
+    paths = comparison.kindred(after.mentioning(*sorted(names)))
     paths.update(path for each in altered for path in after.names.linker(each.path).files_renaming(each))
-    changed = {file.new_path for file in comparison.files if file.new_path}
-    judged = sorted(filter(comparison.is_judged, paths | changed))
+    after.index.prepare(paths)
+    if aliases := {alias for path in paths for alias in _offered_as(after.table(path), names)} - names:
+        names |= aliases
+        paths |= comparison.kindred(after.mentioning(*sorted(aliases)))
+    judged = sorted(filter(comparison.is_judged, paths | comparison.changed_paths))
     after.index.prepare(set(judged))
     homes = {(each.path, each.definition.symbol) for each in altered}
+    owners = {symbol.split(".")[-2] for _, symbol in homes if "." in symbol}
     found = []
     for path in judged:
-        suspects = after.uses(path, _suspects(comparison, path, names, homes)) if path in paths else []
+        suspects = after.uses(path, _suspects(comparison, path, names, homes, owners)) if path in paths else []
         for use in dict.fromkeys((*suspects, *comparison.written_calls(path))):
             if use.arguments and (callee := callee_of(after, path, use)):
                 found.append(CallSite(path, use, callee, comparison.is_added(path, use.line, use.end_line)))
     return found
+
+
+def _offered_as(table: Table, names: set[str]) -> Iterator[str]:
+    """The other names under which a file passes any of these on."""
+    for found in table.outline.imports:
+        is_passed_on = found.reexport or table.path.endswith("__init__.py")
+        if is_passed_on and found.alias and (found.name in names or found.name == "default"):
+            yield found.alias
+    yield from (
+        each.name for each in table.outline.exports if each.value in names and each.name not in ("default", "=")
+    )
 
 
 def _called_as(comparison: Comparison, altered: Located) -> Iterator[str]:
@@ -107,12 +137,17 @@ def _called_as(comparison: Comparison, altered: Located) -> Iterator[str]:
         yield definition.name
 
 
-def _suspects(comparison: Comparison, path: str, names: set[str], homes: set[tuple[str, str]]) -> set[str]:
+def _suspects(
+    comparison: Comparison, path: str, names: set[str], homes: set[tuple[str, str]], owners: set[str]
+) -> set[str]:
     """The called names worth parsing a file for."""
     resolver, outline = comparison.after.resolver, comparison.after.table(path).outline
     aliases = {
         each.alias for each in outline.imports if each.alias and (each.name in names or each.name in ("default", None))
     }
+    # An outline misses the variables of loops in Python, and more in other languages.
+    text = comparison.after.table(path).text if outline.language == "python" and owners else ""
+    may_miss_variables = outline.language != "python" or any(owner in text for owner in owners)
     found = set()
     for call in outline.calls:
         if call.name not in found and (
@@ -121,8 +156,7 @@ def _suspects(comparison: Comparison, path: str, names: set[str], homes: set[tup
             meaning = resolver.callee(path, call)
             targets = (*meaning.targets, *resolver.constructor(meaning).targets)
             is_record = any(each.definition.kind == "class" and each.definition.name in names for each in targets)
-            # Outlines miss more of the local variables of other languages.
-            is_unclear = meaning.kind == "unknown" and outline.language != "python" and call.name in names
+            is_unclear = meaning.kind in ("unknown", "module") and may_miss_variables and call.name in names
             if is_record or is_unclear or any((each.path, each.definition.symbol) in homes for each in targets):
                 found.add(call.name)
     return found

@@ -63,7 +63,7 @@ def _deleted_module(comparison: Comparison, site: Dangling, was: Meaning) -> Cau
     if isinstance(reference, Import):
         old_path = comparison.old_path(site.path) or site.path
         module = comparison.before.names.linker(old_path).module(old_path, reference._replace(scope=TOP_LEVEL)).module
-        paths = [*(module.files if module else ()), *paths, old_path]
+        paths = [*((*module.files, module.path) if module else ()), *paths, old_path]
     paths += [*(place.path for place in was.via), *(each.path for each in was.targets)]
     path = next((each for each in paths if comparison.new_path(each) != each), None)
     if not path:

@@ -1,6 +1,6 @@
 """A change, with names resolvable on both of its sides."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -10,6 +10,7 @@ from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution.meaning import Place
+from repo_doctor.index.resolution.table import nearest
 from repo_doctor.languages.uses.use import Use
 from repo_doctor.repo.change import Change, FileChange
 
@@ -17,6 +18,7 @@ Result = TypeVar("Result")
 
 _MOST_QUOTED_LINES = 40
 _MOST_SOURCES = 4
+_MOST_ALIKE = 40
 
 
 def compare(change: Change, before: Index, after: Index) -> "Comparison":
@@ -57,6 +59,10 @@ class Comparison:
         self.after.index.prepare({file.new_path for file in found if file.new_path})
         return found
 
+    @cached_property
+    def changed_paths(self) -> set[str]:
+        return {file.new_path for file in self.files if file.new_path}
+
     def is_judged(self, path: str) -> bool:
         """Generated code says nothing, nor does a sample that the change writes or code that it leaves unparsable."""
         if role_of(path) == "generated" or (path in self.change.by_new_path and not is_authored(path)):
@@ -64,6 +70,11 @@ class Comparison:
         old_path = self.old_path(path)
         is_broken = path in self.change.by_new_path and self.after.table(path).outline.broken
         return not is_broken or bool(old_path and self.before.table(old_path).outline.broken)
+
+    def kindred(self, paths: Iterable[str]) -> set[str]:
+        """Those in a language that can use the changed code."""
+        families = {type(self.after.names.linker(file.path)) for file in self.files}
+        return {path for path in paths if type(self.after.names.linker(path)) in families}
 
     def old_path(self, path: str) -> str | None:
         file = self.change.by_new_path.get(path)
@@ -81,22 +92,13 @@ class Comparison:
         return _namesake(self.after, self.new_path(found.path), found)
 
     def old_line(self, path: str, line: int) -> int:
-        """An added line maps to what it replaced."""
-        file, shift = self.change.by_new_path.get(path), 0
-        for removed, added in file.hunks if file else ():
-            if line < added.start:
-                break
-            if line in added:
-                return removed.start + min(line - added.start, max(len(removed) - 1, 0))
-            shift = removed.stop - added.stop
-        return line + shift
+        file = self.change.by_new_path.get(path)
+        return file.old_line(line) if file else line
 
     def is_added(self, path: str, first: int, last: int = 0) -> bool:
         """Whether the change wrote any of these lines, or took lines from among them."""
         file = self.change.by_new_path.get(path)
-        if not file or first in file.added_lines:
-            return bool(file)
-        return last > first and any(added.start <= last and first < added.stop for _, added in file.hunks)
+        return bool(file and file.alters(first, max(first, last)))
 
     def is_removed(self, place: Place) -> bool:
         file = self.change.by_old_path.get(place.path)
@@ -123,10 +125,10 @@ class Comparison:
         is_added = self.is_added(path, use.line, use.end_line)
         sources = self._likely_sources(path, use) if is_added else []
         for old_path in dict.fromkeys(filter(None, (own, *sources))):
-            for old in self.before.named(old_path, use.name):
-                is_same_place = old_path == own and old.line == self.old_line(path, use.line)
-                if old.chain.dotted == use.chain.dotted and (is_added or is_same_place):
-                    yield old_path, old
+            same = self.before.reading(old_path, use.name).get(use.chain.dotted, [])
+            line = self.old_line(path, use.line) if old_path == own else 0
+            near = nearest(same, line, _MOST_ALIKE)
+            yield from ((old_path, old) for old in near if is_added or old.line == line)
 
     def _likely_sources(self, path: str, use: Use) -> list[str]:
         """Files that a use may have moved from. Each must be parsed, and a large change can offer hundreds."""
@@ -161,9 +163,8 @@ class Comparison:
 
 
 def _namesake(side: Side, path: str | None, found: Located) -> Located | None:
-    same = side.table(path).by_symbol.get(found.definition.symbol, ()) if path else ()
-    nearest = min(same, key=lambda each: abs(each.line - found.definition.line), default=None)
-    return Located(path, nearest) if path and nearest else None
+    same = side.table(path).by_symbol.get(found.definition.symbol) if path else None
+    return Located(path, nearest(same, found.definition.line, 1)[0]) if path and same else None
 
 
 def _lines_by_word(side: Side, lines: dict[str, frozenset[int]]) -> dict[str, dict[str, list[int]]]:

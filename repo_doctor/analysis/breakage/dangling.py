@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Reference, words
+from repo_doctor.analysis.breakage.sifting import suspects
 from repo_doctor.analysis.breakage.vanished import Vanished
 from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.resolution import Meaning
 from repo_doctor.index.resolution.meaning import UNKNOWN, Place
+from repo_doctor.index.resolution.table import CALLABLES
 from repo_doctor.languages.uses.use import Use
+from repo_doctor.repo.change import FileChange
 
 _RECEIVERS = {"self", "this"}
-_CHAIN = re.compile(r"[\w$#]+(?:(?:\(\))?\.[\w$#]+)*")
 
 
 class Dangling(NamedTuple):
@@ -52,7 +54,7 @@ class _Search:
         self.names = self.vanished.names.union(self.vanished.module_words, *self.vanished.imported.values())
 
     def run(self) -> Iterator[Dangling]:
-        changed = {file.new_path for file in self.comparison.files if file.new_path}
+        changed = self.comparison.changed_paths
         paths = sorted(filter(self.comparison.is_judged, changed | self.vanished.files()))
         self.after.index.prepare(set(paths))
         for done, path in enumerate(paths, 1):
@@ -68,13 +70,34 @@ class _Search:
         checked = [each for each in imports if is_moved or self._is_new(path, each) or self._names_any(each)]
         if not file.old_path:
             return [*checked, *self.comparison.written(path)]
-        # Whatever a removed line names may have been bound there.
-        removed = {word for line in file.removed_lines for word in words(self.before.line(file.old_path, line))}
         has_new_package = is_moved and self.after.names.linker(path).shares_names_in_package
-        everything = words(self.after.table(path).text) if has_new_package else set()
-        plain = (use for use in self.after.uses(path, removed - _RECEIVERS - self.names) if "." not in use.chain.dotted)
-        uses = (*self.after.uses(path, self.names | everything), *plain, *self.comparison.written(path))
+        names = words(self.after.table(path).text) if has_new_package else self._suspects(path)
+        uses = (*self.after.uses(path, names), *self._unbound(path, file), *self.comparison.written(path))
         return [*checked, *dict.fromkeys(uses)]
+
+    def _suspects(self, path: str) -> set[str]:
+        return suspects(self.comparison, path, self.names, self.vanished.owners)
+
+    def _unbound(self, path: str, file: FileChange) -> Iterator[Use]:
+        """Whatever a removed line names may have been bound there: for its function, or else for the file."""
+        old, new = self.before.table(file.old_path or path), self.after.table(path)
+        everywhere = range(1, len(new.lines) + 1)
+        by_lines: dict[range, set[str]] = {}
+        for line in sorted(file.removed_lines):
+            lines = self._function_around(file, line) or everywhere
+            by_lines.setdefault(lines, set()).update(words(self.before.line(old.path, line)))
+        for lines, removed in by_lines.items():
+            unbound = (name for name in removed - _RECEIVERS if (TOP_LEVEL, name) not in new.imports)
+            names = {name for name in unbound if not new.defined_in(TOP_LEVEL, name)}
+            yield from self.after.plain_uses(path, names, lines)
+
+    def _function_around(self, file: FileChange, old_line: int) -> range | None:
+        """Where the rest of the outermost function that held a line now is."""
+        holders = self.before.table(file.old_path or file.path).outline.around(old_line)
+        was = next((each for each in holders if each.kind in CALLABLES), None)
+        if not was or was.line == old_line or not self.after.finder(file.path):
+            return None
+        return range(file.new_line(was.start_line), file.new_line(was.end_line) + 1)
 
     def _is_new(self, path: str, found: Import) -> bool:
         old_path = self.comparison.old_path(path)
@@ -88,36 +111,6 @@ class _Search:
     def _in_untouched(self, path: str) -> list[Reference]:
         imports = [each for each in self.after.table(path).outline.imports if self._names_any(each)]
         return [*imports, *self.after.uses(path, self._suspects(path))]
-
-    def _suspects(self, path: str) -> set[str]:
-        """The names worth parsing a file for. In Python, the outline nearly always tells."""
-        table = self.after.table(path)
-        if table.outline.language != "python":
-            return self.names & words(table.text)
-        found = {call.name for call in table.outline.calls if call.name in self.names and call.receiver.endswith(")")}
-        imports = {each.line for each in table.outline.imports}
-        present = (
-            self.names & words(table.text)
-            if len(self.names) > 20
-            else {name for name in self.names if name in table.text}
-        )
-        for number, line in enumerate(table.lines, 1):
-            if number in imports or not any(name in line for name in present):
-                continue
-            for chain in _CHAIN.finditer(line):
-                names = present.intersection(chain[0].replace("()", "").split("."))
-                if names and (
-                    line[: chain.start()].endswith(('"', "'", ":")) or self._lacks(path, number, chain[0], names)
-                ):
-                    found |= names
-        return found
-
-    def _lacks(self, path: str, line: int, dotted: str, names: set[str]) -> bool:
-        scope = self.after.table(path).scope_at(line)
-        now = self.after.resolver.resolve(path, scope, dotted)
-        if now.kind != "missing" or now.name not in names or (now.via and dotted.startswith(now.name)):
-            return False
-        return self.before.resolver.resolve(path, scope, dotted).name != now.name
 
     def _judge(self, path: str, reference: Reference) -> Dangling | None:
         if isinstance(reference, Use) and reference.chain.bindings and "." not in reference.chain.dotted:

@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterator
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.obligations import Unmet
 from repo_doctor.analysis.breakage.side import Side
-from repo_doctor.analysis.breakage.signatures import result_count
-from repo_doctor.core.outline import Definition
+from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.index.index import Located
-from repo_doctor.index.resolution.meaning import Place
-from repo_doctor.index.resolution.table import Table
+from repo_doctor.index.resolution.annotations import go_results
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, Place
+from repo_doctor.index.resolution.table import CALLABLES, Table
+from repo_doctor.languages.uses.use import Destination
 
 
 def unsatisfied_interfaces(comparison: Comparison) -> Iterator[Unmet]:
@@ -38,7 +39,7 @@ def _pairs(comparison: Comparison) -> Iterator[tuple[Located, Located]]:
         old, new = comparison.before.table(file.old_path), after.table(file.path)
         for symbol in sorted({symbol for symbol, _ in _heads(old) ^ _heads(new)}):
             owner_name, _, name = symbol.rpartition(".")
-            owner = after.resolver.resolve(file.path, -1, owner_name).definition
+            owner = after.resolver.resolve(file.path, TOP_LEVEL, owner_name).definition
             if owner and owner.definition.kind == "interface":
                 known = max((each.name for each in old.members.get(owner_name, ())), key=len, default=name)
                 yield from ((owner, each) for each in _owners(after, known) if each.definition.kind != "interface")
@@ -58,7 +59,7 @@ def _heads(table: Table) -> set[tuple[str, Hashable]]:
 def _head(method: Definition) -> Hashable:
     """Types are compared without their packages, which each file may name in its own way."""
     types = (re.sub(r"\w+\.|\s", "", each.annotation or "").replace("interface{}", "any") for each in method.parameters)
-    return tuple("func" if "func(" in each else each for each in types), result_count(method.annotation)
+    return tuple("func" if "func(" in each else each for each in types), len(go_results(method.annotation))
 
 
 def _methods(side: Side, interface: Located) -> list[Located]:
@@ -74,17 +75,28 @@ def _has(side: Side, heir: Located, method: Located) -> bool | None:
 
 
 def _use_as(side: Side, heir: Located, interface: Located) -> Place | None:
-    """Where a value of the type is declared, or returned, as the interface."""
-    name = re.escape(heir.definition.name)
-    value = rf"(?:&|\(\*|new\()?((?:\w+\.)?{name})[{{)]"
-    pattern = re.compile(rf"^\s*(?:return |(?:var )?\w+ +([\w.]+) += ){value}")
-    for table in map(side.table, side.mentioning(heir.definition.name)):
-        for number, line in enumerate(table.lines, 1):
-            if not (found := pattern.match(line)) or side.resolver.resolve(table.path, -1, found[2]).definition != heir:
-                continue
-            function = table.outline.enclosing(number)
-            is_own_return = function and "func(" not in table.text_of(function).partition("\n")[2]
-            declared = found[1] or (function.annotation if function and is_own_return else None)
-            if side.names.typed(table.path, -1, declared).targets == (interface,):
-                return Place(table.path, number)
+    """Where a value of the type is declared, passed, stored or returned as the interface."""
+    results = (each for each in side.table(heir.path).outline.definitions if each.kind == "function")
+    makers = [each for each in results if side.names.typed(heir.path, TOP_LEVEL, each.annotation).targets == (heir,)]
+    meant = {heir, *(Located(heir.path, each) for each in makers)}
+    names = sorted(each.definition.name for each in meant)
+    for path in side.mentioning(*names):
+        finder = side.finder(path)
+        for use in side.uses(path, names):
+            if finder and use.offset is not None and side.meaning(path, use).definition in meant:
+                for destination in finder.destinations(use.offset):
+                    if _type_wanted(side, path, destination).targets == (interface,):
+                        return Place(path, destination.line)
     return None
+
+
+def _type_wanted(side: Side, path: str, destination: Destination) -> Meaning:
+    line, annotation, chain, position = destination
+    if not chain:
+        return side.names.typed(path, TOP_LEVEL, annotation)
+    found = side.follow(path, line, chain)
+    if not found.definition or found.definition.definition.kind not in CALLABLES:
+        return side.names.value(found) if found.certain else UNKNOWN
+    home, function = found.definition
+    is_plain = found.certain and position < len(function.parameters) and (found.bound or function.kind == "function")
+    return side.names.typed(home, TOP_LEVEL, function.parameters[position].annotation) if is_plain else UNKNOWN

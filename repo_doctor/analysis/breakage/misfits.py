@@ -1,12 +1,17 @@
 """Calls that do not fit their function, and did before the change or are new."""
 
+import re
 from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.callees import Callee, without_receiver
-from repo_doctor.analysis.breakage.calls import CallSite
+from repo_doctor.analysis.breakage.calls import CallSite, altered_functions
 from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.needs import need_of
 from repo_doctor.analysis.breakage.signatures import Misfit, is_required, misfit, positional, shape, shifted
+from repo_doctor.core.roles import role_of
 from repo_doctor.languages.uses.use import Arguments
+
+_RETURN = re.compile(r"\breturn\b.*")
 
 
 class BadCall(NamedTuple):
@@ -20,34 +25,60 @@ class BadCall(NamedTuple):
 def bad_call(comparison: Comparison, site: CallSite) -> BadCall | None:
     after, arguments, callee = comparison.after, site.use.arguments, site.callee
     assert arguments
+    arguments = _settled(comparison, site, arguments)
     problem = callee.misfit(arguments)
-    if "javascript" in (after.language(site.path), after.language(callee.target.path)):
-        # Plain JavaScript takes any number of arguments.
-        problem = None
+    is_lenient = "javascript" in (after.language(site.path), after.language(callee.target.path))
+    if is_lenient and problem and not callee.barrier:
+        # Plain JavaScript takes any number of arguments, so only the function's body can tell that one is needed.
+        need = need_of(after, callee, arguments.positional) if problem.what == "lacks" and not site.is_written else None
+        problem = Misfit("lacks", need.name) if need else None
+        callee = callee._replace(certain=callee.certain and bool(need and need.is_sure))
     if problem and problem.what in ("excess", "unknown") and after.language(site.path) == "php":
         problem = None
     if not problem:
         return None if site.is_written else _shifted(comparison, site, arguments)
-    if site.is_written and after.expects_failure(*site.place, site.use.offset):
+    is_expected = after.expects_failure(*site.place, site.use.offset)
+    if is_expected and (site.is_written or role_of(site.path) == "test"):
         return None
     earlier = site.earlier(comparison)
     if any(old.callee and old.use.arguments and old.callee.misfit(old.use.arguments) == problem for old in earlier):
         return None
     fitted = next((old.callee for old in earlier if old.callee and not old.callee.misfit(arguments)), None)
-    if not fitted and not _is_miswritten(comparison, site):
+    if problem.what == "property" and not (fitted and returns_the_same(comparison, fitted, callee)):
+        return None  # A property may give something to call.
+    if not fitted and (is_lenient or callee.barrier or not _is_miswritten(comparison, site)):
         return None
     if fitted and problem.what == "lacks" and not arguments.keywords:
         # The last parameter is the one left empty, but the one to name is the one that was put in.
         old_names = {each.name for each in fitted.forms[0]}
         fresh = (each.name for each in positional(callee.forms[0]) if is_required(each) and each.name not in old_names)
         problem = problem._replace(name=next(fresh, problem.name)) if problem.name in old_names else problem
-    is_excused = after.language(site.path) != "python" and after.is_waived(*site.place)
+    is_excused = is_expected or (after.language(site.path) != "python" and after.is_waived(*site.place))
     is_sure = callee.certain and not is_excused and not after.table(site.path).outline.broken
     if callee.is_virtual and _an_override_fits(comparison, callee, arguments):
         if not fitted:
             return None
         is_sure = False
     return BadCall(site, problem, fitted, is_sure)
+
+
+def _settled(comparison: Comparison, site: CallSite, arguments: Arguments) -> Arguments:
+    """In Go's `f(g())`, an unchanged `g` gives as many values as `f` used to take."""
+    if not arguments.more_positional or site.is_written or comparison.after.language(site.path) != "go":
+        return arguments
+    text = comparison.after.line(*site.place).partition(f"{site.use.name}(")[2]
+    if "..." in text or any(each.definition.name in text for each in comparison.shared(altered_functions)):
+        return arguments
+    old = next((old.callee.forms[0] for old in site.earlier(comparison) if old.callee), ())
+    return (
+        arguments._replace(positional=1, more_positional=False) if len(old) == len(positional(old)) == 1 else arguments
+    )
+
+
+def returns_the_same(comparison: Comparison, old: Callee, new: Callee) -> bool:
+    was = comparison.before.table(old.target.path).text_of(old.target.definition)
+    now = comparison.after.table(new.target.path).text_of(new.target.definition)
+    return _RETURN.findall(was) == _RETURN.findall(now)
 
 
 def _is_miswritten(comparison: Comparison, site: CallSite) -> bool:
@@ -58,7 +89,7 @@ def _is_miswritten(comparison: Comparison, site: CallSite) -> bool:
 
 def _shifted(comparison: Comparison, site: CallSite, arguments: Arguments) -> BadCall | None:
     callee = site.callee
-    if len(callee.forms) > 1 or callee.target.path not in comparison.change.by_new_path:
+    if len(callee.forms) > 1 or callee.target not in comparison.shared(altered_functions):
         return None
     for old in site.earlier(comparison):
         if old.callee and len(old.callee.forms) == 1 and shape(old.callee.forms[0]) != shape(callee.forms[0]):
@@ -70,4 +101,7 @@ def _shifted(comparison: Comparison, site: CallSite, arguments: Arguments) -> Ba
 
 def _an_override_fits(comparison: Comparison, callee: Callee, arguments: Arguments) -> bool:
     after = comparison.after
-    return any(not misfit(without_receiver(after, each), arguments) for each in after.resolver.overrides(callee.target))
+    overrides = after.resolver.overrides(callee.target)
+    if not misfit(callee.forms[0], arguments):  # Only a parameter list can be compared.
+        return bool(overrides)
+    return any(not misfit(without_receiver(after, each), arguments) for each in overrides)

@@ -8,12 +8,14 @@ from repo_doctor.index.index import Located
 
 
 def record_fields(side: Side, of: Located) -> tuple[Parameter, ...] | None:
-    """`None` unless the class is such a record and all its fields are plain to see."""
+    """Empty for a class with no constructor at all, and `None` unless all its fields are plain to see."""
     found: dict[str, Parameter] = {}
-    is_record = False
     for ancestor in reversed(side.names.classes.lineage(of).order):
         if not ancestor.targets:
-            if ancestor.name.rpartition(".")[2] not in ("NamedTuple", "Generic", "ABC", "object"):
+            if (
+                ancestor.name.rpartition(".")[2] not in ("NamedTuple", "Generic", "ABC", "object")
+                or not ancestor.certain
+            ):
                 return None
             continue
         fields = _own_fields(side, ancestor.targets[0])
@@ -21,13 +23,12 @@ def record_fields(side: Side, of: Located) -> tuple[Parameter, ...] | None:
             return None
         if fields is None and ancestor.targets[0].definition.decorators:
             return None
-        is_record |= fields is not None
         for field in fields or ():
             # A field that is declared again keeps the default that it had.
             found[field.name] = (
                 field if field.name not in found else field._replace(default=field.default or found[field.name].default)
             )
-    return tuple(found.values()) if is_record else None
+    return tuple(found.values())
 
 
 def _own_fields(side: Side, of: Located) -> list[Parameter] | None:
@@ -41,12 +42,7 @@ def _own_fields(side: Side, of: Located) -> list[Parameter] | None:
     if not is_dataclass and (definition.decorators or "typing.NamedTuple" not in makers):
         return None
     heading = " ".join(table.lines[definition.start_line - 1 : definition.line - 1])
-    position = table.position(definition)
-    fields = [
-        each
-        for each in table.outline.definitions
-        if each.parent == position and each.kind == "field" and each.annotation
-    ]
+    fields = [each for each in table.fields(definition) if each.annotation]
     if (
         re.search(r"init ?=|\*\*", heading)
         or "KW_ONLY" in table.text_of(definition)

@@ -1,17 +1,17 @@
 """The repository on one side of a change."""
 
 import re
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.outline import TOP_LEVEL, Import
 from repo_doctor.index.index import Index
 from repo_doctor.index.resolution import Meaning, Resolver
-from repo_doctor.index.resolution.annotations import NOTHING, element_type
+from repo_doctor.index.resolution.annotations import NOTHING
 from repo_doctor.index.resolution.meaning import UNKNOWN, defined, either
-from repo_doctor.index.resolution.table import CALLABLES, Table
+from repo_doctor.index.resolution.table import CALLABLES, Table, grouped
 from repo_doctor.languages.uses import ARGUMENT_LISTS, can_find_uses, use_finder
 from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Use
 
@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 
 Reference = Use | Import
 
+SCRIPTS = ("javascript", "typescript", "tsx")
 _REMEMBERED_TREES = 16
 _MOST_SEARCHED = 30
 _WORD = re.compile(r"[\w$]+")
+_LINK = re.compile(r"[^.(\[]+|\(\)|\[.*?\]")
 _PRIVATE_WORD = re.compile(r"#\w+")
 _WAIVED = re.compile(r"\bnoqa\b(?!: ?(?!.*F82)[A-Z])|(?:type|ty|pyright): ?ignore|pylint: ?disable|eslint-disable")
 _WAIVED_BELOW = re.compile(r"@ts-(?:expect-error|ignore)|eslint-disable-next-line.*(?:undef|import/)")
@@ -39,7 +41,8 @@ class Side:
         self.resolver = index.service(Resolver)
         self.names = self.resolver.names
         self.finder = lru_cache(_REMEMBERED_TREES)(self._finder)
-        self.named = lru_cache(_REMEMBERED_TREES)(lambda path, name: self.uses(path, [name]))
+        self.reading = cache(self._reading)
+        self.lines_holding = cache(lambda path, word: [line for line in self.table(path).lines if word in line])
 
     def table(self, path: str) -> Table:
         return self.names.table(path)
@@ -47,7 +50,7 @@ class Side:
     def mentioning(self, *names: str) -> list[str]:
         """A search slows down with each name that it is given, so for many it is quicker to read every file."""
         if len(names) <= _MOST_SEARCHED:
-            return self.index.files_mentioning(*names)
+            return self.index.files_mentioning(*names) if names else []
         wanted = set(names)
         return [path for path in self.index.sources if not wanted.isdisjoint(self._words_in(path))]
 
@@ -94,8 +97,7 @@ class Side:
         outline = self.table(path).outline
         if finder := self.finder(path):
             found = finder.named(names) + finder.on_lines(lines)
-            listed = outline.exports if outline.language == "python" else ()
-            rest = [Use(each.line, Chain(each.value)) for each in listed]
+            rest = self._listed(path)
         else:
             found = []
             given = self._arguments(path)
@@ -105,6 +107,22 @@ class Side:
             ]
             rest += [Use(each.line, Chain(base), "type") for each in outline.definitions for base in each.bases]
         return list(dict.fromkeys([*found, *(use for use in rest if use.name in names or use.line in lines)]))
+
+    def plain_uses(self, path: str, names: Collection[str], lines: range) -> list[Use]:
+        """The uses, on some lines, of names that stand alone."""
+        finder = self.finder(path)
+        listed = (use for use in self._listed(path) if use.name in names) if lines.start == 1 else ()
+        found = [*finder.plainly_named(names, lines), *listed] if finder else self.uses(path, names)
+        return [use for use in found if "." not in use.chain.dotted]
+
+    def _listed(self, path: str) -> list[Use]:
+        """The names in Python's `__all__`."""
+        outline = self.table(path).outline
+        return [Use(each.line, Chain(each.value)) for each in outline.exports if outline.language == "python"]
+
+    def _reading(self, path: str, name: str) -> dict[str, list[Use]]:
+        """The uses of a name, by how they read, in source order."""
+        return grouped(sorted(self.uses(path, [name]), key=lambda use: use.line), lambda use: use.chain.dotted)
 
     def meaning(self, path: str, reference: Reference) -> Meaning:
         linker = self.names.linker(path)
@@ -118,53 +136,54 @@ class Side:
             return linker.absolute(path, reference.chain.dotted)
         if not can_find_uses(self.language(path)):
             return self.names.resolve(path, self.table(path).scope_at(reference.line), reference.chain.dotted)
-        return self._follow(path, reference.line, reference.chain)
+        return self.follow(path, reference.line, reference.chain)
 
-    def _follow(self, path: str, line: int, chain: Chain) -> Meaning:
-        first, *links = re.findall(r"[^.(]+|\(\)", chain.dotted.replace("()", ".()")) or [""]
+    def follow(self, path: str, line: int, chain: Chain) -> Meaning:
+        first, *links = _LINK.findall(chain.dotted) or [""]
         if first == "super":
             return self.names.resolve(path, self.table(path).scope_at(line), chain.dotted)
         if not chain.bindings:
-            return self.names.resolve(path, TOP_LEVEL, chain.dotted)
+            return self._along(path, self._global(path, first), links)
         bindings = [
             each for each in chain.bindings if each.annotation or not each.value or each.value.dotted not in NOTHING
         ]
-        found = either(self._bound(path, first, binding) for binding in bindings)
+        return self._along(path, either(self._bound(path, first, binding) for binding in bindings), links)
+
+    def _global(self, path: str, name: str) -> Meaning:
+        """An outline lists what an anonymous function defines as if it were at the top level."""
+        may_be_hidden = self.language(path) in SCRIPTS and name in self.table(path).by_symbol
+        if may_be_hidden and (finder := self.finder(path)) and not finder.binds(name):
+            return UNKNOWN
+        return self.names.resolve(path, TOP_LEVEL, name)
+
+    def _along(self, path: str, found: Meaning, links: Iterable[str]) -> Meaning:
         for link in links:
-            found = (
-                self.names.result(found) if link == "()" else self.names.attribute(found, link, self.names.linker(path))
-            )
+            if link == "()":
+                found = self.names.result(found)
+            elif link.startswith("["):
+                found = self.names.inner(found, link[1:-1])
+            else:
+                found = self.names.attribute(found, link, self.names.linker(path))
         return found
 
     def _bound(self, path: str, name: str, binding: Binding) -> Meaning:
         table = self.table(path)
         scope = table.scope_at(binding.line)
         if binding.annotation:
-            return self.names.typed(path, scope, binding.annotation)
-        if binding.kind == "parameter":
+            source = self.names.typed(path, scope, binding.annotation)
+        elif binding.kind == "parameter":
             _, holder = next(iter(table.holders(scope)), (0, None))
             is_own = holder and holder.line == binding.line and holder.kind in CALLABLES
             is_receiver = holder and name in (holder.receiver, "this")
             return self.names.resolve(path, scope, name) if is_own and is_receiver else UNKNOWN
-        if binding.kind == "declaration":
+        elif binding.kind == "declaration":
             return self._declared(table, name, binding.line)
-        if binding.kind == "element":
-            return self._element(path, binding.line, binding.value) if binding.value else UNKNOWN
-        held = self.names.value(self._follow(path, binding.line, binding.value)) if binding.value else UNKNOWN
-        return UNKNOWN if held.kind == "missing" else held.through(path, binding.line)
-
-    def _element(self, path: str, line: int, of: Chain) -> Meaning:
-        """What a loop gets from a variable, a field or a result that is declared to be a list."""
-        annotation, is_certain = None, True
-        if of.dotted.isidentifier() and of.bindings:
-            annotation = of.bindings[0].annotation if len(of.bindings) == 1 else None
-        elif found := (
-            meaning := self._follow(path, line, of._replace(dotted=of.dotted.removesuffix("()")))
-        ).definition:
-            path, line, annotation = found.path, found.definition.line, found.definition.annotation
-            is_certain = meaning.certain and self.names.linker(path).is_as_written(found.definition)
-        element = element_type(annotation or "", self.language(path))
-        return self.names.typed(path, self.table(path).scope_at(line), element).only_if(is_certain)
+        elif binding.value:
+            source = self.follow(path, binding.line, binding.value).through(path, binding.line)
+        else:
+            return UNKNOWN
+        held = self.names.value(self._along(path, source, _LINK.findall(binding.then)))
+        return UNKNOWN if held.kind == "missing" else held
 
     def _declared(self, table: Table, name: str, line: int) -> Meaning:
         for (_, bound), imports in table.imports.items():

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from repo_doctor.core.outline import Parameter
-from repo_doctor.index.resolution.annotations import split_outside_brackets
 from repo_doctor.languages.uses.use import Arguments
 
 
 class Misfit(NamedTuple):
-    what: Literal["lacks", "unknown", "twice", "excess", "results", "shifted"]
+    what: Literal[
+        "lacks", "unknown", "twice", "excess", "results", "shifted", "property", "instance", "private", "module"
+    ]
     name: str = ""
     """The parameter or keyword concerned."""
     number: int = 0
@@ -59,10 +60,3 @@ def is_required(parameter: Parameter) -> bool:
 
 def shape(parameters: Sequence[Parameter]) -> tuple[tuple[str, str, bool], ...]:
     return tuple((each.name, each.kind, is_required(each)) for each in parameters)
-
-
-def result_count(annotation: str | None) -> int:
-    """Of a Go function."""
-    if not annotation or not annotation.startswith("("):
-        return int(bool(annotation))
-    return sum(map(bool, split_outside_brackets(annotation[1:-1], ",")))

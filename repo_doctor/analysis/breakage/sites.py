@@ -23,9 +23,7 @@ def head_of(comparison: Comparison, found: Located) -> Evidence:
     path, definition = found
     table = comparison.after.table(path)
     if definition.kind == "class":
-        position = table.position(definition)
-        fields = (each for each in table.outline.definitions if each.parent == position and each.kind == "field")
-        last = max((each.end_line for each in fields), default=definition.line)
+        last = max((each.end_line for each in table.fields(definition)), default=definition.line)
         return comparison.change.after.cite(path, definition.line, last)
     text, depth = table.text_of(definition), 0
     for bracket in re.finditer(r"[()]", text):

@@ -1,44 +1,65 @@
 """What became of a definition that is gone."""
 
 from difflib import SequenceMatcher
+from functools import cache
 
 from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.core.outline import Definition
 from repo_doctor.index.index import Located
-from repo_doctor.index.resolution.table import VALUES
+from repo_doctor.index.resolution.table import VALUES, grouped, nearest
 
 _ALIKE = 0.6
+_MOST_CANDIDATES = 8
+_MOST_WORDS = 200
 
 
 def successor(comparison: Comparison, gone: Located) -> Located | None:
     """The new definition that a removed one most likely became: under another name, or in another place."""
-    old, new_path = gone.definition, comparison.new_path(gone.path)
-    for path in comparison.additions.get(old.name, ()):
-        for found in comparison.after.table(path).located(old.name):
-            is_alike = (found.definition.kind in VALUES) == (old.kind in VALUES) and not comparison.after.table(
-                path
-            ).is_local(found.definition)
-            is_beside = is_alike and (path, found.definition.symbol) == (new_path, old.symbol)
-            if is_beside or (
-                is_alike and not comparison.former(found) and ("." in found.definition.symbol) == ("." in old.symbol)
-            ):
-                return found
-    if not new_path:
+    return comparison.shared(_Successors).of(gone)
+
+
+class _Successors:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._before, self._after = comparison.before, comparison.after
+        self.of = cache(lambda gone: self._moved(gone) or self._renamed(gone))
+        self._new_in = cache(self._new_definitions)
+
+    def _moved(self, gone: Located) -> Located | None:
+        old, new_path = gone.definition, self._comparison.new_path(gone.path)
+        for table in map(self._after.table, self._comparison.additions.get(old.name, ())):
+            for found in table.located(old.name):
+                new = found.definition
+                if (new.kind in VALUES) != (old.kind in VALUES) or table.is_local(new):
+                    continue
+                is_new = ("." in new.symbol) == ("." in old.symbol) and not self._comparison.former(found)
+                if is_new or (table.path, new.symbol) == (new_path, old.symbol):
+                    return found
         return None
-    owner = old.symbol.rpartition(".")[0]
-    siblings = [
-        Located(new_path, each)
-        for each in comparison.after.table(new_path).outline.definitions
-        if each.kind == old.kind
-        and each.symbol.rpartition(".")[0] == owner
-        and comparison.is_added(new_path, each.line)
-    ]
-    scored = [(_likeness(comparison, gone, each), each) for each in siblings if not comparison.former(each)]
-    best = max(scored, key=lambda each: each[0], default=None)
-    return best[1] if best and best[0] >= _ALIKE else None
+
+    def _renamed(self, gone: Located) -> Located | None:
+        file = self._comparison.change.by_old_path.get(gone.path)
+        if not file or not (path := file.new_path):
+            return None
+        siblings = self._new_in(path).get(_niche(gone.definition), ())
+        near = nearest(siblings, file.new_line(gone.definition.line), _MOST_CANDIDATES)
+        scored = ((self._likeness(gone, Located(path, each)), each) for each in near)
+        likeness, best = max(scored, key=lambda each: each[0], default=(0, None))
+        return Located(path, best) if best and likeness >= _ALIKE else None
+
+    def _new_definitions(self, path: str) -> dict[tuple[str, str], list[Definition]]:
+        comparison = self._comparison
+        added = (each for each in self._after.table(path).outline.definitions if comparison.is_added(path, each.line))
+        return grouped((each for each in added if not comparison.former(Located(path, each))), _niche)
+
+    def _likeness(self, gone: Located, new: Located) -> float:
+        old_words, new_words = (
+            side.table(path).text_of(definition).replace(definition.name, "").split()[:_MOST_WORDS]
+            for side, (path, definition) in ((self._before, gone), (self._after, new))
+        )
+        body = SequenceMatcher(None, old_words, new_words, autojunk=False).ratio()
+        return 0.75 * body + 0.25 * SequenceMatcher(None, gone.definition.name, new.definition.name).ratio()
 
 
-def _likeness(comparison: Comparison, gone: Located, new: Located) -> float:
-    old_text = comparison.before.table(gone.path).text_of(gone.definition).replace(gone.definition.name, "")
-    new_text = comparison.after.table(new.path).text_of(new.definition).replace(new.definition.name, "")
-    body = SequenceMatcher(None, old_text.split()[:200], new_text.split()[:200], autojunk=False).ratio()
-    return 0.75 * body + 0.25 * SequenceMatcher(None, gone.definition.name, new.definition.name).ratio()
+def _niche(definition: Definition) -> tuple[str, str]:
+    return definition.kind, definition.symbol.rpartition(".")[0]

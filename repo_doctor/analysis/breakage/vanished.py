@@ -4,25 +4,27 @@ import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.side import Side, words
+from repo_doctor.analysis.breakage.side import SCRIPTS, Side, words
 from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL
 from repo_doctor.index.index import Located
-from repo_doctor.index.resolution.table import CLASSES, Table
+from repo_doctor.index.resolution.table import CLASSES, VALUES, Table
 from repo_doctor.languages.imports import folder_of
 from repo_doctor.languages.imports.python import is_package_file
 from repo_doctor.repo.change import FileChange
 
 _MOST_FORWARDED = 30
+_IMPORTED_ASSETS = (".json", ".css", ".scss", ".less", ".svg", ".vue", ".svelte")
 
 
 class Vanished:
     def __init__(self, comparison: Comparison) -> None:
         self._before, self._after = comparison.before, comparison.after
         self._comparison = comparison
-        self._owners: dict[Located, Located | None] = {}
         self.names: set[str] = set()
         """Of what was defined or exported."""
+        self.owners: set[str] = set()
+        """The names of the classes that had those of them that are members."""
         self.module_words: set[str] = set()
         """An import of a module that is gone, or that lost its default export, holds one of these."""
         self.imported: dict[str, set[str]] = {}
@@ -30,6 +32,13 @@ class Vanished:
         for file in comparison.files:
             if file.old_path:
                 self._add(file.old_path, file)
+        self.assets = {
+            path.rpartition("/")[2].partition(".")[0]
+            for path, file in comparison.change.by_old_path.items()
+            if file.new_path != path and path.endswith(_IMPORTED_ASSETS)
+        } - {""}
+        """The names of files that are gone and are no source, but that a script may import."""
+        self.module_words |= self.assets
 
     def _add(self, old_path: str, file: FileChange) -> None:
         old, linker = self._before.table(old_path), self._before.names.linker(old_path)
@@ -41,7 +50,9 @@ class Vanished:
         if not new and not linker.shares_names_in_package:
             return
         gone = {symbol for symbol, _ in _offered(old) - (_offered(new) if new else set())}
-        lost = {symbol.rpartition(".")[2] for symbol in gone if "." not in symbol or self._is_lost(old, symbol)}
+        gone = {symbol for symbol in gone if "." not in symbol or self._is_lost(old, symbol)}
+        lost = {symbol.rpartition(".")[2] for symbol in gone}
+        self.owners.update(symbol.split(".")[-2] for symbol in gone if "." in symbol)
         if lost & {"default", "="}:
             self.module_words.update(linker.module_words(old_path))
         self.names |= lost - {"default", "=", OPAQUE}
@@ -53,13 +64,12 @@ class Vanished:
         """Members have common names, so those that went with their class, or are still found, are not searched for."""
         owner_symbol, _, name = symbol.rpartition(".")
         was = self._before.resolver.resolve(old.path, TOP_LEVEL, owner_symbol).definition
+        if was and was.definition.kind in VALUES:
+            return self._comparison.later(was) is not None
         if not was or was.definition.kind not in CLASSES:
             return True
-        if was not in self._owners:
-            kept = self._comparison.later(was)
-            is_class = kept and kept.definition.kind in CLASSES
-            self._owners[was] = kept if is_class else successor(self._comparison, was)
-        owner = self._owners[was]
+        kept = self._comparison.later(was)
+        owner = kept if kept and kept.definition.kind in CLASSES else successor(self._comparison, was)
         return owner is not None and self._after.resolver.member(owner, name).kind == "missing"
 
     def _disinherited(self, old: Table) -> Iterator[str]:
@@ -77,7 +87,8 @@ class Vanished:
     def files(self) -> set[str]:
         """The files, after the change, that may use any of it."""
         wanted = self.names | self.module_words
-        return {*(self._after.mentioning(*sorted(wanted)) if wanted else ()), *self._borrowers()}
+        scripts = (path for path in self._after.mentioning(*self.assets) if self._after.language(path) in SCRIPTS)
+        return {*self._comparison.kindred(self._after.mentioning(*sorted(wanted))), *scripts, *self._borrowers()}
 
     def _borrowers(self) -> Iterator[str]:
         """Most dropped imports are of common names, so the text is sifted before any outline is read."""

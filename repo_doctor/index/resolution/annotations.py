@@ -12,10 +12,12 @@ _TRANSPARENT = frozenset(
 )
 _PREFIX = re.compile(r"(?:[\s*&?(\"']|(?:const|mut|dyn|impl|struct|readonly|final)\s)*")
 _NAME = re.compile(r"[\w$]+(?:\.[\w$]+)*")
-_GO_ELEMENTS = r"(?:\[\w*\]|map\[[\w.]+\])([*\w.]+)"
-_ELEMENTS = (
-    r"(?:readonly )?([\w.]+)\[\]|(?:\w+\.)*(?:[lL]ist|[sS]et|Sequence|Iterable|Iterator|Array)[\[<]([\w.\"']+)[\]>]"
-)
+_GO_ITEMS = r"(?:\[[\w.]*\]|map\[[\w.*]+\])(.+)"
+_ARRAY = r"(?:readonly )?([\w.]+)\[\]"
+_GENERIC = r"(?:\w+\.)*(\w+)[\[<](.+)[\]>]"
+_SEQUENCES = frozenset({"list", "List", "Sequence", "Array", "ReadonlyArray", "deque", "Deque"})
+_COLLECTIONS = _SEQUENCES | {"set", "Set", "frozenset", "Iterable", "Iterator", "Collection"}
+_MAPPINGS = frozenset({"dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "OrderedDict", "Record"})
 _MOST_LAYERS = 4
 
 
@@ -24,7 +26,7 @@ def class_named(annotation: str, language: str) -> str | None:
     """`Optional[a.B]`, `*a.B` and `Promise<a.B>` all give `a.B`. A union or an array gives nothing."""
     text = annotation.replace("::", ".").replace("\\", ".").lstrip(".")
     if language == "go" and text.startswith("("):
-        text = split_outside_brackets(text[1:-1], ",")[0].rpartition(" ")[2]
+        text = "".join(go_results(text)[:1])
     for _ in range(_MOST_LAYERS):
         options = [option for option in split_outside_brackets(text, "|") if option.strip("\"'") not in NOTHING]
         if len(options) != 1:
@@ -45,10 +47,31 @@ def class_named(annotation: str, language: str) -> str | None:
     return None
 
 
-def element_type(annotation: str, language: str) -> str | None:
-    """What a loop gets from `list[T]`, `T[]` or `[]T`."""
-    found = re.fullmatch(_GO_ELEMENTS if language == "go" else _ELEMENTS, annotation.strip("\"'"))
-    return found[found.lastindex or 0] if found else None
+def inner_type(annotation: str, which: str, language: str) -> str | None:
+    """What indexing a value gives (`which` is ""), what a loop over it gets ("*"), or one of Go's results ("1")."""
+    text = annotation.strip("\"'")
+    if language == "go":
+        result = "".join(go_results(text)[int(which) if which.isdigit() else 0 :][:1])
+        items = re.fullmatch(_GO_ITEMS, result)
+        return result if which.isdigit() else items and items[1]
+    if found := re.fullmatch(_ARRAY, text):
+        return found[1]
+    if not (found := re.fullmatch(_GENERIC, text)) or len(split_outside_brackets(text, "|")) > 1:
+        return None
+    outer, arguments = found[1], split_outside_brackets(found[2], ",")
+    if outer in _TRANSPARENT or outer == "Optional":
+        return inner_type(arguments[0], which, language)
+    is_known = outer in (_COLLECTIONS if which else _SEQUENCES | _MAPPINGS)
+    return arguments[-1] if is_known else None
+
+
+def go_results(annotation: str | None) -> list[str]:
+    """The type of each result. In `(a, b int)` only the last has one."""
+    if not annotation or not annotation.startswith("("):
+        return [annotation] if annotation else []
+    results = [each for each in split_outside_brackets(annotation[1:-1], ",") if each]
+    are_named = any(re.match(r"(?!chan )\w+ ", each) for each in results)
+    return [each.partition(" ")[2] for each in results] if are_named else results
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined
-from repo_doctor.index.resolution.table import CALLABLES, CLASSES, VALUES
+from repo_doctor.index.resolution.table import CALLABLES, CLASSES, MOST_OVERLOADS, VALUES, nearest
 
 if TYPE_CHECKING:
     from repo_doctor.index.resolution.names import Names
@@ -110,7 +110,9 @@ class Classes:
         found = []
         for path in self._names.linker(of.path).files_extending(of, name):
             table = self._names.table(path)
-            found += [Located(path, each) for each in table.by_symbol.get(symbol, ()) if self._belongs(path, each, of)]
+            same = nearest(table.by_symbol.get(symbol, ()), of.definition.line, MOST_OVERLOADS)
+            same.sort(key=lambda each: each.line)
+            found += [Located(path, each) for each in same if self._belongs(path, each, of)]
         if of.definition.kind in CALLABLES:
             found = [each for each in found if each.definition.kind in ("method", "field")]
         table = self._names.table(of.path)

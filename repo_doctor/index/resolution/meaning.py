@@ -14,6 +14,14 @@ class Place(NamedTuple):
     line: int
 
 
+class Declared(NamedTuple):
+    """A type as it is written, and where."""
+
+    path: str
+    scope: int
+    annotation: str
+
+
 class Meaning(NamedTuple):
     kind: Kind
     """"external" is outside the repository. "missing" should be inside it, and is not."""
@@ -30,6 +38,8 @@ class Meaning(NamedTuple):
     """A member reached through an instance, not through its class."""
     via: tuple[Place, ...] = ()
     """The imports, exports and aliases that were followed, nearest first."""
+    declared: Declared | None = None
+    """The type of a value that holds others, such as a list."""
 
     @property
     def definition(self) -> Located | None:
@@ -77,4 +87,5 @@ def either(meanings: Iterable[Meaning]) -> Meaning:
         for each in ranked
     )
     targets = dict.fromkeys(target for each in ranked if each.kind == best.kind for target in each.targets)
-    return best._replace(targets=tuple(targets), certain=agreed)
+    declared = best.declared if all(each.declared == best.declared for each in ranked) else None
+    return best._replace(targets=tuple(targets), certain=agreed, declared=declared)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable, Sequence
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Assignment, Import
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import linkers
-from repo_doctor.index.resolution.annotations import NOTHING, class_named
+from repo_doctor.index.resolution.annotations import NOTHING, class_named, inner_type
 from repo_doctor.index.resolution.classes import Classes
 from repo_doctor.index.resolution.linkers.linker import Linker
-from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, either, external
+from repo_doctor.index.resolution.meaning import UNKNOWN, Declared, Meaning, defined, either, external
+from repo_doctor.index.resolution.results import returned_name
 from repo_doctor.index.resolution.table import CALLABLES, CLASSES, VALUES, Table
 from repo_doctor.languages.imports import Module
 
@@ -131,7 +132,7 @@ class Names:
         if owner.kind == "missing":
             return owner
         if owner.kind == "external":
-            return external(f"{owner.name}.{name}").only_if(owner.certain)
+            return external(f"{owner.name}.{name}")._replace(via=owner.via).only_if(owner.certain)
         if owner.module:
             found = self.offered(owner.module, name, linker)
         elif owner.targets:
@@ -168,7 +169,7 @@ class Names:
         assigned = [*table.assignments.get((first.parent, first.name), ()), *table.attributes.get(first.symbol, ())]
         is_alone = all(each.path == path for each in targets)
         found = self.assigned(path, assigned).only_if(is_alone)
-        if first.kind == "variable" and first.symbol in table.owners and not found.targets:
+        if first.kind == "variable" and first.symbol in table.members and not found.targets:
             return Meaning("instance", (targets[0],), certain=len(assigned) <= 1)
         return found
 
@@ -183,6 +184,25 @@ class Names:
 
     def typed(self, path: str, scope: int, annotation: str | None) -> Meaning:
         """An instance of a declared type."""
+        found = self._instance(path, scope, annotation)
+        if not annotation or {"[", "<", "("}.isdisjoint(annotation):
+            return found
+        return found._replace(certain=found.certain or found is UNKNOWN, declared=Declared(path, scope, annotation))
+
+    def inner(self, holder: Meaning, which: str) -> Meaning:
+        """One of the values in a list, a mapping or a row of results: see `inner_type`."""
+        holder = self.value(holder)
+        declared = holder.declared
+        if not declared and holder.kind == "instance":
+            path, alias = holder.targets[0]
+            declared = Declared(path, alias.parent, alias.annotation or "")
+        if not declared:
+            return UNKNOWN
+        path, scope, annotation = declared
+        inner = inner_type(annotation, which, self.table(path).outline.language)
+        return self.typed(path, scope, inner).only_if(holder.certain)
+
+    def _instance(self, path: str, scope: int, annotation: str | None) -> Meaning:
         name = annotation and class_named(annotation, self.table(path).outline.language)
         if not name:
             return UNKNOWN
@@ -214,5 +234,16 @@ class Names:
             return Meaning("instance", (owner,), certain=True)
         if definition.kind not in CALLABLES:
             return UNKNOWN
-        found = self.typed(path, self.table(path).position(definition), definition.annotation)
+        if definition.annotation:
+            found = self.typed(path, self.table(path).position(definition), definition.annotation)
+        else:
+            found = self.remembered(("result", callee), lambda: self._inferred(callee))
         return found.only_if(self.linker(path).is_as_written(definition))
+
+    def _inferred(self, function: Located) -> Meaning:
+        path, definition = function
+        name = returned_name(self.table(path), definition)
+        found = self.value(self.resolve(path, self.table(path).position(definition), name or OPAQUE))
+        # An override may give something else.
+        is_final = not definition.receiver or name in (definition.receiver, "cls()")
+        return found._replace(via=()).only_if(is_final) if found.kind == "instance" else UNKNOWN

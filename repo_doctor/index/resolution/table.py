@@ -1,10 +1,12 @@
 """One file's outline, arranged for looking names up."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from itertools import islice
+from typing import Protocol, TypeVar
 
 from repo_doctor.core.outline import TOP_LEVEL, Assignment, Definition, Export, Import, Outline
 from repo_doctor.index.index import Index, Located
@@ -13,9 +15,19 @@ from repo_doctor.repo.snapshot import Unreadable
 Key = TypeVar("Key")
 Item = TypeVar("Item")
 
+
+class _OnLine(Protocol):
+    @property
+    def line(self) -> int: ...
+
+
+Placed = TypeVar("Placed", bound=_OnLine)
+
 CLASSES = ("class", "interface", "type")
 CALLABLES = ("function", "method")
 VALUES = ("variable", "field")
+MOST_OVERLOADS = 50
+"""No more definitions of one name in one scope are looked at."""
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -23,6 +35,12 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     for item in items:
         groups[key(item)].append(item)
     return dict(groups)
+
+
+def nearest(items: Sequence[Placed], line: int, count: int) -> list[Placed]:
+    """Of items in source order, those nearest to a line, the nearest first."""
+    at = bisect_left(items, line, key=lambda each: each.line)
+    return sorted(items[max(at - count, 0) : at + count], key=lambda each: abs(each.line - line))[:count]
 
 
 class Table:
@@ -118,10 +136,19 @@ class Table:
 
     def defined_in(self, scope: int, name: str) -> list[Located]:
         symbol = name if scope == TOP_LEVEL else f"{self.outline.definitions[scope].symbol}.{name}"
-        return [Located(self.path, found) for found in self.by_symbol.get(symbol, ()) if found.parent == scope]
+        same = (found for found in self.by_symbol.get(symbol, ()) if found.parent == scope)
+        return [Located(self.path, found) for found in islice(same, MOST_OVERLOADS)]
 
     def located(self, name: str) -> list[Located]:
-        return [Located(self.path, found) for found in self.outline.definitions if found.name == name]
+        return [Located(self.path, found) for found in self._by_name.get(name, ())]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        return grouped(self.outline.definitions, lambda found: found.name)
+
+    def fields(self, of: Definition) -> list[Definition]:
+        position = self.position(of)
+        return [each for each in self.members.get(of.symbol, ()) if each.kind == "field" and each.parent == position]
 
     def is_local(self, definition: Definition) -> bool:
         return any(holder.kind in CALLABLES for _, holder in self.holders(definition.parent))

@@ -1,7 +1,9 @@
-"""Names that engines, browsers, test runners and TypeScript provide, and that projects also define or import.
+"""Names that engines, browsers, test runners and TypeScript provide.
 
-The list need not be whole: a name is only called undefined when the project itself has, or had, one like it.
+The capitalised ones need not be whole: such a name is only called undefined when the project has, or had, one like it.
 """
+
+import re
 
 _NAMES = """
     undefined NaN Infinity arguments globalThis eval parseInt parseFloat isNaN isFinite encodeURI
@@ -23,10 +25,18 @@ _NAMES = """
     assertType expectTypeOf jest vi cy Cypress React JSX NodeJS $ jQuery Partial Required Readonly Record Pick
     Omit Exclude Extract NonNullable Parameters ReturnType InstanceType Awaited NoInfer Iterable AsyncIterable
     Generator AsyncGenerator PromiseLike ArrayLike PropertyKey Disposable RequestInit ResponseInit RequestInfo
-    HeadersInit BodyInit BufferSource JsonWebKey
+    HeadersInit BodyInit BufferSource JsonWebKey bigint intrinsic addEventListener removeEventListener dispatchEvent
+    postMessage getComputedStyle getSelection matchMedia requestIdleCallback cancelIdleCallback createImageBitmap
+    reportError focus blur print stop scroll scrollTo scrollBy scrollX scrollY pageXOffset pageYOffset screenX screenY
+    screenLeft screenTop innerWidth innerHeight outerWidth outerHeight moveTo moveBy resizeTo resizeBy length closed
+    frames frameElement opener external orientation devicePixelRatio visualViewport customElements speechSynthesis
+    isSecureContext crossOriginIsolated cookieStore scheduler navigation trustedTypes importScripts clients
+    registration skipWaiting registerProcessor sampleRate currentTime chrome browser define gc specify setup teardown
+    suiteSetup suiteTeardown xit xtest xdescribe fit fdescribe jasmine spyOn fail pending expectAsync page
 """
 _GLOBALS = frozenset(_NAMES.split())
+FUNCTION_MEMBERS = frozenset({"name", "length", "call", "apply", "bind"})
 
 
 def is_global(name: str) -> bool:
-    return name in _GLOBALS or name.endswith("Event") or (name.startswith(("HTML", "SVG")) and name.endswith("Element"))
+    return name in _GLOBALS or bool(re.fullmatch(r"[A-Z]\w*Event|(?:HTML|SVG)\w*Element|on[a-z]+", name))

@@ -10,13 +10,14 @@ from tree_sitter import Node
 
 from repo_doctor import languages
 from repo_doctor.core.outline import OPAQUE
-from repo_doctor.languages.expressions import Expressions, last_line_of, line_of
-from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Form, Use
+from repo_doctor.languages.expressions import Expressions, last_line_of, line_of, part
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Destination, Fate, Form, Use
 from repo_doctor.languages.uses.walk import Step, Walker
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _FEW_NAMES = 30
 _MOST_HOPS = 3
+_MOST_LINKS = 16
 _MOST_BINDINGS = 8
 _UNKNOWN_VALUE = Binding("value", 0)
 
@@ -43,8 +44,8 @@ class UseFinder(Expressions):
         super().__init__(text.encode(errors="replace"))
         self.language = language
         root = languages.parse(language, text).root_node
-        self._root = Step(root, root.type, None, None)
-        self._leaves_at = Walker().leaves_at
+        self.root = Step(root, root.type, None, None)
+        self.leaves_at = Walker().leaves_at
         self._binders: dict[tuple[int, str], dict[int, list[Binder]]] = {}
 
     def named(self, names: Collection[str]) -> list[Use]:
@@ -53,12 +54,23 @@ class UseFinder(Expressions):
         if len(wanted) > _FEW_NAMES:
             offsets = [word.start() for word in _WORD.finditer(self.source) if word[0] in wanted]
         else:
-            offsets = sorted(at for word in wanted for at in self._offsets_of(word, 0, len(self.source)))
+            offsets = sorted(at for word in wanted for at in self.offsets_of(word, 0, len(self.source)))
         return [
             use
-            for use in self._uses(self._leaves_at(self._root, offsets))
+            for use in self._uses(self.leaves_at(self.root, offsets))
             if use.name in names or self._spells(use, names)
         ]
+
+    def plainly_named(self, names: Collection[str], lines: range) -> list[Use]:
+        """Quicker than `named`, since it passes over most members."""
+        wanted, starts = {name.encode() for name in names}, self._line_starts
+        start, end = (starts[min(line, len(starts)) - 1] for line in (lines.start, lines.stop))
+        words = _WORD.finditer(self.source, start, end)
+        offsets = [word.start() for word in words if word[0] in wanted]
+        return self._uses(leaf for leaf in self.leaves_at(self.root, offsets) if not self._is_member(leaf))
+
+    def _is_member(self, leaf: Step) -> bool:
+        return leaf.parent.type in self.members and self.split(leaf.parent.node)[1] == leaf.node
 
     @staticmethod
     def _spells(use: Use, names: Collection[str]) -> bool:
@@ -69,19 +81,19 @@ class UseFinder(Expressions):
         offsets = self._words_on(lines)
         callees = set()
         # A call that starts on one of the lines is found by its name.
-        for leaf in self._leaves_at(self._root, self._starts_of(line for line in lines if line - 1 not in lines)):
+        for leaf in self.leaves_at(self.root, self._starts_of(line for line in lines if line - 1 not in lines)):
             for step in leaf.outward():
                 if step.type in self.invocations and (callee := self.callee(step.node)):
                     callees.add((self.split(callee)[1] or callee).start_byte)
-        return self._uses(self._leaves_at(self._root, sorted({*offsets, *callees})))
+        return self._uses(self.leaves_at(self.root, sorted({*offsets, *callees})))
 
     def binds(self, name: str) -> bool:
         """Whether the file binds a name at its top level, in any way."""
-        return self._root.node.id in self._binders_in(self._root, name)
+        return self.root.node.id in self._binders_in(self.root, name)
 
     def expects_failure(self, line: int, offset: int | None = None) -> bool:
         """Whether the code around a line, or a place in it, is ready for a name to be missing or a call to be wrong."""
-        leaf = next(self._leaves_at(self._root, self._words_on([line]) if offset is None else [offset]), None)
+        leaf = next(self.leaves_at(self.root, self._words_on([line]) if offset is None else [offset]), None)
         return leaf is not None and self.is_expected_to_fail(leaf)
 
     @cached_property
@@ -98,11 +110,11 @@ class UseFinder(Expressions):
         return [end - 1 - len(self.source[start : end - 1].lstrip()) for start, end in self._spans(lines)]
 
     def _uses(self, leaves: Iterable[Step]) -> list[Use]:
-        found = (self._use(leaf) if leaf.type in self.identifiers else self.use_in_text(leaf) for leaf in leaves)
+        found = (self.use_of(leaf) if leaf.type in self.identifiers else self.use_in_text(leaf) for leaf in leaves)
         return [use for use in found if use]
 
-    def _use(self, leaf: Step) -> Use | None:
-        is_member = leaf.parent.type in self.members and self.split(leaf.parent.node)[1] == leaf.node
+    def use_of(self, leaf: Step) -> Use | None:
+        is_member = self._is_member(leaf)
         whole = leaf.parent if is_member else leaf
         dotted = self.spelled(whole)
         if not dotted or dotted.startswith(OPAQUE) or (not is_member and self.binder(leaf)):
@@ -123,18 +135,39 @@ class UseFinder(Expressions):
             offset=leaf.node.start_byte,
         )
 
+    def dotted(self, node: Node | None, links: int = _MOST_LINKS) -> str:
+        """Goes further than an outline's: see `Chain.dotted`."""
+        if node is None or not links:
+            return OPAQUE
+        if name := self.plain(*node.byte_range):
+            return name
+        inner, link = self.last_link(node)
+        head = self.dotted(inner, links - 1)
+        return OPAQUE if head == OPAQUE else head + link
+
+    def last_link(self, node: Node) -> tuple[Node | None, str]:
+        """What an expression starts from, and what it does to that."""
+        if node.type in self.invocations:
+            return self.callee(node), "()"
+        if node.type in self.members:
+            owner, name = self.split(node)
+            return owner, f".{self.text(name)}"
+        if node.type in self.subscripts:
+            return part(node, self.subscripts[node.type]), "[]"
+        return self.wrapped(node) if node.type in self.wrappers else None, ""
+
     def chain(self, dotted: str, at: Step, hops: int = 0) -> Chain:
-        name = dotted.partition(".")[0].partition("(")[0]
+        name = re.split(r"[.(\[]", dotted, maxsplit=1)[0]
         scopes = self.visible_scopes(at)
         for scope in scopes:
             binders = self._binders_in(scopes[-1], name).get(scope.node.id, ())
             if visible := self.deciding(name, [each for each in binders if each.visible_from <= at.node.start_byte]):
                 if len(visible) > _MOST_BINDINGS:
                     return Chain(dotted, (_UNKNOWN_VALUE,))
-                return Chain(dotted, tuple(self._with_value(each, hops) for each in visible))
+                return Chain(dotted, tuple(self.with_value(each, hops) for each in visible))
         return Chain(dotted)
 
-    def _with_value(self, binder: Binder, hops: int) -> Binding:
+    def with_value(self, binder: Binder, hops: int = 0) -> Binding:
         if not binder.value or hops >= _MOST_HOPS or (dotted := self.dotted(binder.value.node)) == OPAQUE:
             return binder.binding
         return binder.binding._replace(value=self.chain(dotted, binder.value, hops + 1))
@@ -144,13 +177,13 @@ class UseFinder(Expressions):
         key = outer.node.id, name
         if key not in self._binders:
             found = self._binders[key] = {}
-            for leaf in self._leaves_at(outer, self._offsets_of(name.encode(), *outer.node.byte_range)):
+            for leaf in self.leaves_at(outer, self.offsets_of(name.encode(), *outer.node.byte_range)):
                 is_name = leaf.type in self.identifiers and self.text(leaf.node) == name
                 if is_name and (binder := self.binder(leaf)):
                     found.setdefault(binder.scope.node.id, []).append(binder)
         return self._binders[key]
 
-    def _offsets_of(self, word: bytes, start: int, end: int) -> list[int]:
+    def offsets_of(self, word: bytes, start: int, end: int) -> list[int]:
         found = []
         while (start := self.source.find(word, start, end)) >= 0:
             after = start + len(word)
@@ -160,7 +193,7 @@ class UseFinder(Expressions):
         return found
 
     def scope_around(self, step: Step, types: Collection[str] = ()) -> Step:
-        return next((each for each in step.parent.outward() if each.type in (types or self.scopes)), self._root)
+        return next((each for each in step.parent.outward() if each.type in (types or self.scopes)), self.root)
 
     @staticmethod
     def beside(step: Step, node: Node | None) -> Step | None:
@@ -198,6 +231,10 @@ class UseFinder(Expressions):
 
     def is_expected_to_fail(self, step: Step) -> bool:
         return False
+
+    def destinations(self, offset: int) -> Iterable[Destination]:
+        """Where the value goes that the name at an offset makes."""
+        return ()
 
     def use_in_text(self, leaf: Step) -> Use | None:
         return None

@@ -2,9 +2,11 @@
 
 import re
 
+from tree_sitter import Node
+
 from repo_doctor.languages.expressions import first_of_type, line_of, part, parts
 from repo_doctor.languages.uses.finder import Binder, UseFinder
-from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate
+from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Use
 from repo_doctor.languages.uses.walk import Step
 
 _OWN_THIS = frozenset(
@@ -38,7 +40,9 @@ _OTHER_BINDERS = frozenset(
     | {("function_expression", "name"), ("generator_function", "name"), ("catch_clause", "parameter")}
     | {("for_in_statement", "left"), ("infer_type", None)}
 )
-_ROOTS = frozenset({"identifier", "type_identifier", "shorthand_property_identifier"})
+_ROOTS = frozenset({"identifier", "type_identifier", "shorthand_property_identifier", "super"})
+_KEYS = frozenset({("object_pattern", None), ("pair_pattern", "key")})
+_VISITORS = frozenset({"map", "forEach", "filter", "find", "findIndex", "findLast", "some", "every", "flatMap"})
 _THROWS = re.compile(r"\b(?:throws|rejects|toThrow\w*)\b")
 
 
@@ -57,15 +61,45 @@ class JavaScriptUses(UseFinder):
     }
     invocations = {"call_expression": "function", "new_expression": "constructor"}
     wrappers = {"parenthesized_expression": 0, "await_expression": 0, "non_null_expression": 0}
+    subscripts = {"subscript_expression": "object"}
     keepers = {("variable_declarator", "value"): "name"}
     fates = {
         ("await_expression", None): "awaited",
         ("expression_statement", None): "dropped",
         **dict.fromkeys((("member_expression", "object"), ("subscript_expression", "object")), "used"),
         **dict.fromkeys((("call_expression", "function"), ("spread_element", None)), "used"),
+        ("template_substitution", None): "used",
         **dict.fromkeys(((kind, "condition") for kind in ("if_statement", "while_statement")), "tested"),
         ("ternary_expression", "condition"): "tested",
     }
+
+    def last_link(self, node: Node) -> tuple[Node | None, str]:
+        if node.type == "as_expression":
+            declared = part(node, 1)
+            return (declared, "()") if declared and declared.type.endswith("type_identifier") else (None, "")
+        return super().last_link(node)
+
+    def use_of(self, leaf: Step) -> Use | None:
+        """A key of a pattern reads a member of what is taken apart."""
+        if leaf.place not in _KEYS:
+            return super().use_of(leaf)
+        source = self._bound_to(leaf.parent if leaf.field is None else leaf.parent.parent)
+        has_default = leaf.field == "key" and first_of_type(leaf.parent.node, "assignment_pattern")
+        if not source or source.binding.kind != "value" or has_default:
+            return None
+        chain = Chain(f"{{}}.{self.text(leaf.node)}", (self.with_value(source),))
+        return Use(line_of(leaf.node), chain, offset=leaf.node.start_byte)
+
+    def use_in_text(self, leaf: Step) -> Use | None:
+        call = leaf.parent.parent.parent
+        if leaf.type != "string_fragment" or call.type != "call_expression":
+            return None
+        given = parts(leaf.parent.parent.node)
+        if given[1:2] != [leaf.parent.node] or not self.dotted(self.callee(call.node)).endswith(".spyOn"):
+            return None
+        dotted = self.plain(*given[0].byte_range)
+        chain = self.chain(f"{dotted}.{self.text(leaf.node)}", leaf)
+        return Use(line_of(leaf.node), chain, "patched", fate="used", offset=leaf.node.start_byte) if dotted else None
 
     def chain(self, dotted: str, at: Step, hops: int = 0) -> Chain:
         if dotted.partition(".")[0] not in ("this", "super"):
@@ -77,29 +111,50 @@ class JavaScriptUses(UseFinder):
         )
 
     def binder(self, leaf: Step) -> Binder | None:
-        line, whole = line_of(leaf.node), leaf
+        line, whole, then = line_of(leaf.node), leaf, ""
         while whole.place in _PATTERNS:
             whole = whole.parent
+        if whole is not leaf and leaf.parent is whole and whole.type == "object_pattern":
+            then = f".{self.text(leaf.node)}"
+        if found := self._bound_to(whole):
+            is_known = whole is leaf or then or found.binding.kind == "declaration"
+            binding = found.binding._replace(line=line, then=found.binding.then + then)
+            return found._replace(binding=binding) if is_known else Binder(found.scope, Binding("value", line))
         holder = whole.parent
-        annotation = self.annotation(part(holder.node, "type")) if whole is leaf else None
-        if whole.place in _PARAMETERS:
-            return Binder(self.scope_around(leaf), Binding("value", line, annotation))
-        if whole.place == ("variable_declarator", "name"):
-            scope = self.scope_around(leaf, _FUNCTIONS if holder.parent.type == "variable_declaration" else ())
-            value = self.beside(whole, part(holder.node, "value"))
-            if value and (value.type in _FUNCTIONS or self.text(value.node).startswith(("require(", "await import("))):
-                return Binder(scope, Binding("declaration", line, annotation))
-            return Binder(scope, Binding("value", line, annotation), value if whole is leaf else None)
         if leaf.field == "name" and holder.type in _DECLARATIONS:
             return Binder(self.scope_around(holder), Binding("declaration", line))
         if holder.type in _IMPORTED and not (leaf.field == "name" and part(holder.node, "alias")):
             return Binder(self.scope_around(leaf), Binding("declaration", line))
-        if leaf.place == ("for_in_statement", "left") and first_of_type(holder.node, "of"):
-            return Binder(holder, Binding("element", line), self.beside(leaf, part(holder.node, "right")))
         if whole.place in _OTHER_BINDERS:
             scope = self.scope_around(leaf, ("conditional_type",) if holder.type == "infer_type" else ())
             return Binder(scope, Binding("value", line))
         return None
+
+    def _bound_to(self, target: Step) -> Binder | None:
+        """What a whole name or pattern gets, as a parameter, a variable or a loop's."""
+        line, holder = line_of(target.node), target.parent
+        annotation = self.annotation(part(holder.node, "type"))
+        if target.place in _PARAMETERS:
+            function = self.scope_around(target)
+            listed = None if annotation else self._visited(function, target)
+            return Binder(function, Binding("value", line, annotation, then="[*]" if listed else ""), listed)
+        if target.place == ("variable_declarator", "name"):
+            scope = self.scope_around(target, _FUNCTIONS if holder.parent.type == "variable_declaration" else ())
+            value = self.beside(target, part(holder.node, "value"))
+            if value and (value.type in _FUNCTIONS or self.text(value.node).startswith(("require(", "await import("))):
+                return Binder(scope, Binding("declaration", line, annotation if target.type == "identifier" else None))
+            return Binder(scope, Binding("value", line, annotation), value)
+        if target.place == ("for_in_statement", "left") and first_of_type(holder.node, "of"):
+            return Binder(holder, Binding("value", line, then="[*]"), self.beside(target, part(holder.node, "right")))
+        return None
+
+    def _visited(self, function: Step, parameter: Step) -> Step | None:
+        """The list, if this is the first parameter of the function in `list.map(...)` or the like."""
+        callee = part(function.parent.parent.node, "function") if function.parent.type == "arguments" else None
+        listed, method = self.split(callee) if callee else (None, None)
+        first = part(function.node, "parameter") or part(part(function.node, "parameters") or function.node, 0)
+        is_first = first is not None and first.start_byte == parameter.node.start_byte
+        return self.beside(function, listed) if is_first and self.text(method) in _VISITORS else None
 
     def deciding(self, name: str, binders: list[Binder]) -> list[Binder]:
         if not binders or binders[0].binding.annotation:

@@ -2,6 +2,8 @@
 
 import re
 
+from tree_sitter import Node
+
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import first_of_type, line_of, of_type, part, parts
 from repo_doctor.languages.uses.finder import Binder, UseFinder
@@ -23,6 +25,13 @@ _PARAMETERS = frozenset(
     {("parameters", None), ("lambda_parameters", None), ("typed_parameter", None)}
     | {("default_parameter", "name"), ("typed_default_parameter", "name")}
 )
+_CONDITIONS = ("boolean_operator", "parenthesized_expression")
+_NEED_VALUES = frozenset(
+    {"print", "len", "str", "int", "float", "bool", "list", "dict", "set", "tuple", "sorted", "sum", "min", "max"}
+    | {"any", "all", "round", "abs", "enumerate", "zip", "open", "json.dumps", "json.loads"}
+)
+_TAKE_TYPES = frozenset({"optional", "union", "list", "dict", "set", "tuple", "type", "sequence", "iterable"})
+_MATCHED = ("case_pattern", "union_pattern", "class_pattern")
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
 _SHIELDS = frozenset({"if_statement", "call", "with_statement", "try_statement"})
 _LOOKUP_ERRORS = re.compile(r"\b(?:Import|ModuleNotFound|Attribute|Name|Type|UnboundLocal)Error\b|^except ?:")
@@ -40,6 +49,7 @@ class PythonUses(UseFinder):
     members = {"attribute": ("object", "attribute")}
     invocations = {"call": "function"}
     wrappers = {"parenthesized_expression": 0, "await": 0}
+    subscripts = {"subscript": "value"}
     keepers = {("assignment", "right"): "left"}
     fates = {
         ("await", None): "awaited",
@@ -47,6 +57,8 @@ class PythonUses(UseFinder):
         **dict.fromkeys((("attribute", "object"), ("subscript", "value"), ("call", "function")), "used"),
         **dict.fromkeys((("binary_operator", "left"), ("binary_operator", "right"), ("list_splat", None)), "used"),
         **dict.fromkeys((("for_statement", "right"), ("for_in_clause", "right"), ("dictionary_splat", None)), "used"),
+        **dict.fromkeys((("interpolation", "expression"), ("unary_operator", "argument")), "used"),
+        ("augmented_assignment", "right"): "used",
         **dict.fromkeys(
             (("comparison_operator", None), ("not_operator", "argument"), ("assert_statement", None)), "tested"
         ),
@@ -73,9 +85,12 @@ class PythonUses(UseFinder):
             is_walrus = whole.parent.type == "named_expression"
             binder = Binder(self.scope_around(leaf, _BLOCKS if is_walrus else ()), Binding("value", line))
             if leaf.place in (("for_statement", "left"), ("for_in_clause", "left")):
-                return Binder(
-                    binder.scope, Binding("element", line), self.beside(leaf, part(leaf.parent.node, "right"))
-                )
+                listed = self.beside(leaf, part(leaf.parent.node, "right"))
+                return Binder(binder.scope, Binding("value", line, then="[*]"), listed)
+            if leaf.parent.type == "as_pattern_target" and (item := leaf.parent.parent).parent.type == "with_item":
+                is_async = self.source.startswith(b"async", item.parent.parent.parent.node.start_byte)
+                entered = Binding("value", line, then=".__aenter__()" if is_async else ".__enter__()")
+                return Binder(binder.scope, entered, self.beside(item, part(item.node, 0)))
             if leaf.place != ("assignment", "left") and not is_walrus:
                 return binder
             statement = leaf.parent.node
@@ -103,7 +118,12 @@ class PythonUses(UseFinder):
             return Binder(self.scope_around(declared.parent), unknown)
         return None
 
+    def last_link(self, node: Node) -> tuple[Node | None, str]:
+        return (None, "") if first_of_type(node, "slice") else super().last_link(node)
+
     def spelled(self, whole: Step) -> str | None:
+        if whole.parent.type == "dotted_name" and whole.parent.parent.type in _MATCHED:
+            return self.plain(whole.parent.node.start_byte, whole.node.end_byte)
         is_label = whole.place == ("keyword_argument", "name") or whole.parent.type in ("dotted_name", "member_type")
         is_written = whole.out_of(_PATTERNS).place in _TARGETS and whole.parent.type != "augmented_assignment"
         return None if is_label or is_written else super().spelled(whole)
@@ -118,11 +138,23 @@ class PythonUses(UseFinder):
         is_spread = any(
             self.source.startswith(b"*", each.start_byte) for each in parts(listed) if each.type != "dictionary_splat"
         )
-        return Arguments(count, keywords, is_spread, "dictionary_splat" in kinds)
+        return Arguments(count, keywords, is_spread, "dictionary_splat" in kinds, self._unpacked(call))
+
+    def _unpacked(self, call: Step) -> int | None:
+        value = call.out_of(("await",))
+        target = part(value.parent.node, "left") if value.place == ("assignment", "right") else None
+        is_unpacked = target and target.type in ("pattern_list", "tuple_pattern") and "*" not in self.text(target)
+        return len(parts(target)) if is_unpacked and "," in self.text(target) else None
 
     def fate(self, value: Step) -> Fate:
         if value.parent.type in ("for_statement", "for_in_clause") and first_of_type(value.parent.node, "async"):
             return "awaited"
+        if value.out_of(("as_pattern",)).parent.type == "with_item":
+            return "used"
+        if value.parent.type == "argument_list" and self.dotted(part(value.parent.parent.node, 0)) in _NEED_VALUES:
+            return "used"
+        if value.parent.type == "boolean_operator" and self.fates.get(value.out_of(_CONDITIONS).place) == "tested":
+            return "tested"
         # The grammar reads `await a ** b` and the like with the wrong precedence.
         return "awaited" if value.parent.parent.type == "await" and value.field == "left" else super().fate(value)
 
@@ -142,6 +174,11 @@ class PythonUses(UseFinder):
         heads = (self.text(each).partition(":")[0] + ":" for each in of_type(outer.node, "except_clause"))
         return field == "body" and any(map(_LOOKUP_ERRORS.search, heads))
 
+    def _is_forward_reference(self, string: Step) -> bool:
+        whole = string.out_of(("type", "type_parameter", "generic_type", "union_type"))
+        names = re.findall(r"(\w+)\[", self.text(whole.node))
+        return whole.type == "type" and _TAKE_TYPES.issuperset(name.lower() for name in names)
+
     def use_in_text(self, leaf: Step) -> Use | None:
         string = leaf.parent
         if leaf.type != "string_content" or string.node.child_count != 3 or string.parent.type == "concatenated_string":
@@ -159,6 +196,10 @@ class PythonUses(UseFinder):
                 return Use(line, Chain(written), "patched", is_absolute=True, offset=offset)
             if given[1:2] == [string.node] and "." not in written and (owner := self.dotted(given[0])) != OPAQUE:
                 return Use(line, self.chain(f"{owner}.{written}", string), "patched", offset=offset)
+        if self._is_forward_reference(string):
+            return Use(line, self.chain(written, string), "type", offset=offset)
         if "." not in written:
             return None
+        if self.dotted(part(string.parent.parent.node, "function")).endswith("import_module"):
+            return Use(line, Chain(written), "patched", is_absolute=True, offset=offset)
         return Use(line, Chain(written), "text", is_absolute=True, offset=offset)

@@ -11,17 +11,19 @@ Form = Literal["code", "type", "key", "patched", "text"]
 class Binding(NamedTuple):
     """One place where a local name gets its value."""
 
-    kind: Literal["parameter", "declaration", "value", "element"]
-    """A "declaration" is a function, class or import, which the outline also has. An "element" is a loop's."""
+    kind: Literal["parameter", "declaration", "value"]
+    """A "declaration" is a function, class or import, which the outline also has."""
     line: int
     """For a parameter, that of its function."""
     annotation: str | None = None
     value: "Chain | None" = None
+    then: str = ""
+    """The links that lead from that type or value to what is bound."""
 
 
 class Chain(NamedTuple):
     dotted: str
-    """As outlines spell it: `a.b` or `a().b`."""
+    """As outlines spell it, `a().b`, with more links: `[]` indexes, `[*]` loops and `[1]` takes a second result."""
     bindings: tuple[Binding, ...] = ()
     """Of the first name. Empty if that is not local."""
 
@@ -33,7 +35,16 @@ class Arguments(NamedTuple):
     """A list is spread."""
     more_keywords: bool = False
     results: int | None = None
-    """How many values the caller takes, in a language where that must match."""
+    """How many values the caller takes, where that must match."""
+
+
+class Destination(NamedTuple):
+    """Where a value goes: to a declared type, to a field, or to a position among a function's arguments."""
+
+    line: int
+    annotation: str | None = None
+    chain: Chain | None = None
+    position: int = 0
 
 
 class Use(NamedTuple):

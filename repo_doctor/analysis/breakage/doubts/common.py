@@ -17,8 +17,9 @@ from repo_doctor.languages.uses.use import Use
 Verdict = Literal["unknown", "likely", "sure"]
 """To stay silent, to warn, or to block."""
 
-SCRIPTS = ("javascript", "typescript", "tsx")
 _ORDER: tuple[Verdict, ...] = ("unknown", "likely", "sure")
+_HANDLER_LINES = 60
+_TEMPLATE = r"\{\{|(?:^|/)_?templates?/"
 _UNCHECKED = r"(?m)^//(?:go:build| \+build) ignore|^// ?@ts-nocheck"
 
 
@@ -61,15 +62,38 @@ class Doubts(ABC):
             (path, line) for path in homes for line in self.comparison.additions.get(self.name, {}).get(path, ())
         }
         renamed_at = place_of(heir) if heir and heir.definition.name != self.name else None
-        if spelled - {self.site.place, renamed_at}:
+        gains_fallback = not self.comparison.additions.get("__getattr__", {}).keys().isdisjoint(homes)
+        if spelled - {self.site.place, renamed_at} or gains_fallback:
             return "unknown"
         file = self.comparison.change.by_old_path.get(gone.path) if gone else None
         is_plainly_gone = heir or (file and not file.added_lines)
-        return "sure" if is_plainly_gone and self.has_no_fallback() else self.weak
+        is_sure = (is_plainly_gone and self.has_no_fallback()) or (heir and renamed_at and self._is_given_up(heir))
+        return "sure" if is_sure else self.weak
+
+    def _is_given_up(self, heir: Located) -> bool:
+        """The change itself moves a use over to the new name, so no base class from a library has the old one."""
+        owner = self.site.now.owner
+        if not owner or not self.after.names.linker(owner.path).sees_all_definitions:
+            return False
+        was = self.comparison.former(owner)
+        if (
+            not was
+            or was.definition.bases != owner.definition.bases
+            or self.after.resolver.member(owner, "__getattr__").targets
+        ):
+            return False
+        new_name, before = heir.definition.name, self.comparison.before
+        return any(
+            f".{new_name}" in (text := self.after.line(path, line))
+            and text.replace(f".{new_name}", f".{self.name}") == before.line(path, self.comparison.old_line(path, line))
+            for path, lines in self.comparison.additions.get(new_name, {}).items()
+            for line in lines
+            if (path, line) != place_of(heir)
+        )
 
     def of_context(self) -> Verdict:
         path, line = self.site.place
-        if self.is_new and (self.after.is_waived(path, line) or role_of(path) == "docs"):
+        if self.is_new and (self.after.is_waived(path, line) or role_of(path) == "docs" or re.search(_TEMPLATE, path)):
             return "unknown"
         if self._is_in_ruby_module() and self.namesakes():  # The class that includes the module may supply it.
             return "unknown"
@@ -87,7 +111,14 @@ class Doubts(ABC):
     def _of_import(self, found: Import) -> Verdict:
         if self.after.line(*self.site.place)[:1].isspace() and self.after.expects_failure(*self.site.place):
             return self._expected()
-        return "likely" if found.guarded else "sure"
+        return "likely" if found.guarded and (self.is_new or self._may_be_caught(found)) else "sure"
+
+    def _may_be_caught(self, found: Import) -> bool:
+        """A handler for any error follows, or the import is one of several ways to get the name."""
+        following = "\n".join(self.table.lines[found.line : found.line + _HANDLER_LINES])
+        linker = self.after.names.linker(self.site.path)
+        ways = self.table.imports[found.scope, linker.bound_by(self.site.path, found)]
+        return len(ways) > 1 or bool(re.search(r"\bexcept \(?(?:Base)?Exception\b|\b(?:catch|rescue)\b", following))
 
     def _of_use(self, use: Use) -> Verdict:
         is_probed = self.table.matches(rf"hasattr\([^\n]*[\"']{re.escape(self.name)}[\"']")
@@ -110,11 +141,12 @@ class Doubts(ABC):
     def is_assigned(self, owner: str) -> bool:
         """Whether any code sets the name on what the pattern `owner` matches. What tests patch in does not count."""
         name = re.escape(self.name)
-        pattern = rf"(?m)\b{owner}\.{name}(?:: [^=\n]+)? ?=(?!=)|(?<![.\w])setattr\({owner}[^\n]*[\"']{name}[\"']"
+        pattern = re.compile(rf"\b{owner}\.{name}(?:: [^=]+)? ?=(?!=)|(?<![.\w])setattr\({owner}.*[\"']{name}[\"']")
         return any(
-            self.after.table(path).matches(pattern)
+            pattern.search(line)
             for path in self.after.mentioning(self.name)
             if self.is_new or path == self.site.path or role_of(path) != "test"
+            for line in self.after.lines_holding(path, self.name)
         )
 
     def namesakes(self) -> list[Located]:

@@ -2,9 +2,13 @@
 
 import re
 
-from repo_doctor.analysis.breakage.doubts.common import SCRIPTS, Doubts, Verdict, weakest
+from repo_doctor.analysis.breakage.doubts.common import Doubts, Verdict, weakest
+from repo_doctor.analysis.breakage.side import SCRIPTS
 from repo_doctor.index.index import Located
+from repo_doctor.languages.imports.javascript_globals import FUNCTION_MEMBERS
 from repo_doctor.languages.uses.use import Use
+
+_CALL_SIGNATURE = r"(?m)(?:^|\{)\s*(?:new ?)?[(<]"
 
 
 class MemberDoubts(Doubts):
@@ -30,12 +34,14 @@ class MemberDoubts(Doubts):
             return "unknown" if is_value else self.of_go_package(owner.path)
         if self.language not in ("python", *SCRIPTS) or not isinstance(use, Use):
             return "sure"
-        if self._deferred_to_base():
+        receiver = use.chain.dotted.rpartition(".")[0]
+        if self._deferred_to_base() or self._is_narrowed(receiver) or self._is_disguised():
+            return "unknown"
+        if self._is_of_function(owner) or self._is_merged_in(owner):
             return "unknown"
         is_dynamic = self.language in ("python", "javascript")
         if (is_dynamic or self.is_new) and self.is_assigned(r"(?!self\.|this\.)\w+"):
             return self.weak
-        receiver = use.chain.dotted.rpartition(".")[0]
         is_own = receiver in ("self", "cls", "this")
         is_exact = not is_dynamic if is_own else not self.site.now.bound
         if receiver.startswith("super") and self._is_mixed_in():
@@ -45,6 +51,37 @@ class MemberDoubts(Doubts):
         if receiver.startswith("super") or "Mixin" in owner.definition.name:
             return "unknown"
         return self._of_new_member(owner, is_own=is_own, is_exact=is_exact)
+
+    def _is_narrowed(self, receiver: str) -> bool:
+        """The code around has asked what the object is, and something else has such a member."""
+        around = self.table.outline.enclosing(self.site.reference.line)
+        text, name = self.table.text_of(around) if around else self.table.text, re.escape(receiver)
+        if receiver == "{}":
+            name = r"[\w.]+"
+        asks = rf"\b(?:is\w*|assert\w*|type)\({name}[,)]|\b{name} instanceof |[\"'] in {name}\b|\bmatch {name}:"
+        return bool(re.search(asks, text)) and (self.is_new or bool(self.namesakes()))
+
+    def _is_of_function(self, owner: Located) -> bool:
+        """In JavaScript a class is a function, and so is whatever has a call signature."""
+        if self.language not in SCRIPTS or self.name not in FUNCTION_MEMBERS:
+            return False
+        types = (each for each in (owner, *self.after.resolver.ancestors(owner)) if each.definition.kind != "class")
+        texts = (self.after.table(path).text_of(each) for path, each in types)
+        return not self.site.now.bound or any(re.search(_CALL_SIGNATURE, text) for text in texts)
+
+    def _is_merged_in(self, owner: Located) -> bool:
+        """TypeScript lets another file add to a type."""
+        if self.language not in SCRIPTS:
+            return False
+        symbols = tuple(f".{each.name}.{self.name}" for _, each in (owner, *self.after.resolver.ancestors(owner)))
+        return any(
+            each.symbol.endswith(symbols) and self.after.table(path).matches("declare (?:module|global)")
+            for path, each in self.namesakes()
+        )
+
+    def _is_disguised(self) -> bool:
+        """The object's declared type is one that its author had to force, as for a proxy."""
+        return self.is_new and any(self.after.is_waived(*place) for place in self.site.now.via)
 
     def _is_mixed_in(self) -> bool:
         """In a subclass with several bases, Python's `super()` goes on to the next of those."""

@@ -4,7 +4,7 @@ import re
 
 from repo_doctor.analysis.breakage.doubts.common import Doubts, Verdict
 from repo_doctor.analysis.breakage.ignored import may_be_ignored
-from repo_doctor.core.outline import TOP_LEVEL, Import
+from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Import
 from repo_doctor.languages.imports import folder_of, inside
 from repo_doctor.languages.imports.python import is_package_file
 
@@ -74,5 +74,7 @@ class ExportDoubts(Doubts):
     def _is_used(self) -> bool:
         """Taking a name that CommonJS does not export fails only when it is used."""
         assert isinstance(self.site.reference, Import)
+        if self.site.reference.alias == OPAQUE:
+            return f".{self.name}(" in self.after.line(*self.site.place)
         uses = self.after.uses(self.site.path, [self.site.reference.alias or self.name])
         return any(use.arguments or use.fate == "used" for use in uses)

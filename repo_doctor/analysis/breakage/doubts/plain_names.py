@@ -3,10 +3,13 @@
 import re
 import sys
 
-from repo_doctor.analysis.breakage.doubts.common import SCRIPTS, Doubts, Verdict
+from repo_doctor.analysis.breakage.doubts.common import Doubts, Verdict
+from repo_doctor.analysis.breakage.side import SCRIPTS
 from repo_doctor.core.roles import role_of
+from repo_doctor.index.index import Located
 from repo_doctor.languages.imports import folder_of, folders_above, inside
 
+_MOST_USERS = 8
 _AUTO_IMPORTS = ("nuxt.config.ts", "nuxt.config.js", "auto-imports.d.ts", "src/auto-imports.d.ts")
 _MAY_BE_GLOBAL = r"\bdeclare\b|node:|polyfill|ponyfill|globals|vitest|undici|:test\b"
 _FILE_IS_WAIVED = r"(?:flake8|ruff): ?noqa(?!: ?(?!.*F82))|pylint: ?(?:skip-file|disable=.*undefined-variable)"
@@ -31,18 +34,31 @@ class PlainNameDoubts(Doubts):
         is_known = self.name in sys.stdlib_module_names or role_of(self.site.path) == "test"
         return "likely" if self.is_new and is_loose and not is_known and not self.namesakes() else "sure"
 
+    def _of_new_script_name(self, namesakes: list[Located]) -> Verdict:
+        """A host may provide any name, as it does if other files use this one in the same way."""
+        is_exported = any("exported" in each.modifiers and each.symbol == self.name for _, each in namesakes)
+        is_lower = self.name[0].islower()
+        before = self.comparison.before
+        if not (is_exported or is_lower) or any(
+            before.meaning(path, use).kind == "missing" and not use.chain.bindings
+            for path in before.mentioning(self.name)[:_MOST_USERS]
+            for use in before.reading(path, self.name).get(self.name, ())
+        ):
+            return "unknown"
+        return "sure" if is_exported and is_lower and self.language != "javascript" else "likely"
+
     def _of_script(self) -> Verdict:
         files = self.after.index.snapshot.files
         if any(inside(folder, name) in files for folder in folders_above(self.site.path) for name in _AUTO_IMPORTS):
             return "unknown"
+        unseen = rf"/\* ?globals? |\busing {re.escape(self.name)}\b"  # The grammar does not know `using`.
         namesakes = self.namesakes()
         if any(path.endswith(".d.ts") or self.after.table(path).matches("declare global") for path, _ in namesakes):
             return "unknown"
-        if self.is_assigned(r"(?:global|globalThis|window|self)") or self.table.matches(r"/\* ?globals? "):
+        if self.is_assigned(r"(?:global|globalThis|window|self)") or self.table.matches(unseen):
             return "unknown"
         if not (was := self.site.was):
-            is_exported = any("exported" in each.modifiers and each.symbol == self.name for _, each in namesakes)
-            return "likely" if is_exported else "unknown"
+            return self._of_new_script_name(namesakes)
         origin = was.via[:1] or [(path, each.line) for path, each in was.targets]
         written = " ".join([was.name, *(self.comparison.before.line(*place) for place in origin)])
         return "unknown" if re.search(_MAY_BE_GLOBAL, written) else "sure"

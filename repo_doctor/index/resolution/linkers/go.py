@@ -21,6 +21,7 @@ _PREDECLARED = re.compile(
     r"|make|max|min|new|panic|print|println|real|recover|_"
 )
 _WITHOUT_MEMBERS = re.compile(rf"(?:{_BASIC_TYPE})$|\[|(?:map|func|chan)\b")
+_DEEPEST_EMBEDDING = 8
 
 
 class Go(Linker):
@@ -44,6 +45,8 @@ class Go(Linker):
         return of_module(self._packages.find(path, found.module), found.module)
 
     def offered(self, module: Module, name: str) -> Meaning:
+        if name.isascii() and not name[0].isupper():
+            return Meaning("missing", certain=True, module=module, name=name)
         if found := self._declared(module, name):
             return found
         # `export_test.go` offers more names to the package's own external tests.
@@ -86,12 +89,21 @@ class Go(Linker):
         return Meaning("missing", certain=is_sure and self._is_whole(package), module=package, name=name)
 
     def special_member(self, of: Located, name: str) -> Meaning | None:
-        """An embedded type is also a field, and a type that is defined by another has that one's fields."""
-        for ancestor in self.names.classes.lineage(of).classes:
-            for base in ancestor.definition.bases:
-                if base.rpartition(".")[2] == name and not self.names.classes.own(of, name):
-                    return self.names.typed(ancestor.path, ancestor.definition.parent, base)
-        if of.definition.kind == "type" and not self.names.classes.own(of, name):
+        """Of embedded types the shallowest wins, and each is also a field. A defined type has its model's fields."""
+        classes, level, certain, is_hidden = self.names.classes, [of], True, False
+        for _ in range(_DEEPEST_EMBEDDING):
+            for path, definition in level:
+                if own := classes.own(Located(path, definition), name):
+                    return defined(own, certain=certain)._replace(owner=of)
+                if base := next((each for each in definition.bases if each.rpartition(".")[2] == name), None):
+                    return self.names.typed(path, definition.parent, base)
+            certain &= not is_hidden
+            bases = [base for each in level for base in classes.bases(each)]
+            # What a library's type has can hide only what lies deeper than that type.
+            is_hidden = name[0].isupper() and not all(base.targets for base in bases)
+            certain &= all(base.certain for base in bases if base.targets)
+            level = list(dict.fromkeys(base.targets[0] for base in bases if base.targets))
+        if of.definition.kind == "type":
             underlying = self.names.typed(of.path, of.definition.parent, of.definition.annotation)
             return self.names.attribute(underlying, name, self) if underlying.targets else None
         return None

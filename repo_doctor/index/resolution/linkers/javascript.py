@@ -12,7 +12,7 @@ from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, eith
 from repo_doctor.index.resolution.table import Table
 from repo_doctor.languages.imports import Module
 from repo_doctor.languages.imports.javascript import JavaScriptModules
-from repo_doctor.languages.imports.javascript_globals import is_global
+from repo_doctor.languages.imports.javascript_globals import FUNCTION_MEMBERS, is_global
 
 if TYPE_CHECKING:
     from repo_doctor.index.resolution.names import Names
@@ -20,13 +20,14 @@ if TYPE_CHECKING:
 _WHOLE_MODULE = "="
 _MAKES_EXPORTS = r"[(,] ?(?:module\.)?exports\b(?!\.)|= ?(?:module\.)?exports\b(?! ?=|\.)|\bexport import\b"
 _MAKES_MEMBERS = r"(?m)\(this[,)]|\bthis\[|\bnew Proxy\b|= this;?$"
-_INDEX_SIGNATURE = r"(?m)(?:^|[{;,])\s*(?:static |readonly )*\[\w+: ?[^]\n]+\] ?:"
-# Those of objects, functions and promises, since an outline does not tell a promise from what it gives.
+_INDEX_SIGNATURE = r"(?m)(?:^|[{;,])\s*(?:static |readonly )*\[(?:\w+: ?[^]\n]+|(?!Symbol)[\w.]+)\]\?? ?:"
+# Also those of promises, since an outline does not tell a promise from what it gives.
 _UNIVERSAL = frozenset(
-    {"constructor", "hasOwnProperty", "toString", "valueOf", "prototype", "__proto__", "name", "length"}
-    | {"call", "apply", "bind", "then", "catch", "finally"}
+    {"constructor", "hasOwnProperty", "toString", "valueOf", "prototype", "__proto__", "then", "catch", "finally"}
+    | {"isPrototypeOf", "propertyIsEnumerable", "toLocaleString"}
 )
-_ERROR_MEMBERS = ("message", "stack", "cause", "captureStackTrace")
+_OPEN_OBJECT = r"\.\.\.|[{,]\s*(?:/[/*].*\s*)*(?:async |get |\*)?\[|__proto__"
+_ERROR_MEMBERS = ("name", "message", "stack", "cause", "captureStackTrace")
 
 
 class JavaScript(Linker):
@@ -40,7 +41,10 @@ class JavaScript(Linker):
         return None if found.reexport else found.alias or found.name
 
     def module(self, path: str, found: Import) -> Meaning:
-        return of_module(self._modules.find(path, found.module), found.module)
+        module = self._modules.find(path, found.module)
+        if isinstance(module, Module) and "?" in found.module:  # A bundler gives something else: `./job?worker`.
+            module = module._replace(files=())
+        return of_module(module, found.module)
 
     def offered(self, module: Module, name: str) -> Meaning:
         if not module.files:
@@ -58,10 +62,13 @@ class JavaScript(Linker):
                     return found.through(table.path, star.line)
                 is_closed &= found.kind == "missing" and found.certain
         whole = self.whole(module)
-        if whole and (found := self.names.attribute(whole, name, self)).kind != "missing":
-            return found
-        if not self._is_es_module(table) and name in _UNIVERSAL:
+        if not self._is_es_module(table) and name in _UNIVERSAL | FUNCTION_MEMBERS:
             return UNKNOWN
+        if whole and not self._is_bare_function(table, whole):
+            found = self.names.attribute(whole, name, self)
+            if found.kind != "missing" or (whole.kind == "instance" and len(table.exports) == 1):
+                return found
+            is_closed = False
         return Meaning("missing", certain=is_closed, module=module, name=name)
 
     def _own_export(self, table: Table, name: str) -> Meaning | None:
@@ -105,8 +112,16 @@ class JavaScript(Linker):
     def _is_es_module(self, table: Table) -> bool:
         return table.matches(r"(?m)^export\b(?! ?=)")
 
+    def _is_bare_function(self, table: Table, whole: Meaning) -> bool:
+        """The module is one of its functions, and the file does nothing to give that members."""
+        found = whole.definition
+        if not found or not whole.certain or found.path != table.path or found.definition.kind != "function":
+            return False
+        name = re.escape(found.definition.name)
+        return not table.matches(rf"\b{name}[.\[]|[(,] ?{name}\b|\bnamespace {name}\b")
+
     def _is_closed_module(self, table: Table) -> bool:
-        if table.outline.broken or OPAQUE in table.exports or self.whole(Module(table.path, (table.path,))):
+        if table.outline.broken or OPAQUE in table.exports:
             return False
         has_exports = self._is_es_module(table) or bool(table.exports) or table.outline.language != "javascript"
         return has_exports and not table.matches(_MAKES_EXPORTS) and not table.path.endswith(".d.ts")
@@ -138,22 +153,21 @@ class JavaScript(Linker):
     def is_closed(self, of: Located) -> bool:
         path, definition = of
         table = self.names.table(path)
-        is_object_type = definition.kind == "type" and _is_object_type(table.text_of(definition))
-        if (
-            not (definition.kind in ("class", "interface") or is_object_type)
-            or table.outline.broken
-            or definition.decorators
-        ):
+        is_plain_script = table.outline.language == "javascript"
+        # In TypeScript no decorator can change what a class is declared to have.
+        if table.outline.broken or (definition.decorators and is_plain_script) or not _lists_members(table, definition):
             return False
         if len(table.by_symbol.get(definition.symbol, ())) > 1 or table.matches(
             rf"\b{re.escape(definition.name)}\.prototype\b"
         ):
             return False
         text = table.text_of(definition)
+        if definition.kind == "variable":
+            name = re.escape(definition.name)
+            is_filled = is_plain_script and table.matches(rf"\b{name}\[[^\n]*\] ?=[^=]|\({name},")
+            return not is_filled and not re.search(_OPEN_OBJECT, text)
         extends_expression = not definition.bases and " extends " in text.partition("{")[0].rpartition(">")[2]
-        return not extends_expression and not re.search(
-            _MAKES_MEMBERS if table.outline.language == "javascript" else _INDEX_SIGNATURE, text
-        )
+        return not extends_expression and not re.search(_MAKES_MEMBERS if is_plain_script else _INDEX_SIGNATURE, text)
 
     def external_has(self, base: str, name: str) -> bool | None:
         return name in _ERROR_MEMBERS if base in ("Error", "TypeError", "RangeError") else None
@@ -173,6 +187,14 @@ class JavaScript(Linker):
     def module_words(self, path: str) -> list[str]:
         words = super().module_words(path)
         return [*path.split("/")[-2:-1], *words] if words == ["index"] else words
+
+
+def _lists_members(table: Table, of: Definition) -> bool:
+    if of.kind == "variable":
+        return bool(re.match(r"[^=:\n]*= (?:Object\.freeze\()?\{", table.text_of(of)))
+    if of.kind == "type":
+        return _is_object_type(table.text_of(of))
+    return of.kind in ("class", "interface") or (of.kind == "module" and "exported" in of.modifiers)
 
 
 def _is_object_type(written: str) -> bool:

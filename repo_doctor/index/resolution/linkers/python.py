@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Definition, Import
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.linkers.linker import Linker
-from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, external, of_module
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, external, of_module
 from repo_doctor.index.resolution.table import Table
 from repo_doctor.languages.imports import Absent, Module, folders_above, inside
 from repo_doctor.languages.imports.python import PythonModules, is_package_file
@@ -32,6 +32,7 @@ _INSPECTED = frozenset(
     {"builtins", "abc", "typing", "collections", "collections.abc", "contextlib", "enum", "unittest"}
 )
 _EMPTY_BASES = frozenset({"Generic", "Protocol", "ABC"})
+_CLUES_TO_MADE_NAMES = ("globals()", "vars()", "locals()", "sys.modules", "exec(", "global_enum", "._convert_(")
 _MAKES_NAMES = re.compile(
     r"(?:globals|vars)\(\)(?:\[[^\n]*\] ?=[^=]|\.update|\.setdefault|$|[,)])"
     r"|^ {0,4}(?:\S[^\n]*)?\blocals\(\)(?:\[|\.update)"
@@ -136,8 +137,9 @@ class Python(Linker):
     def _scan_for_made_names(self, path: str) -> frozenset[str]:
         """Names that functions declare global, and "*" if the module may make up others."""
         text = self.names.table(path).text
-        declared = (name for names in re.findall(r"\bglobal ([\w, ]+)", text) for name in re.findall(r"\w+", names))
-        return frozenset({*declared, "*" if _MAKES_NAMES.search(text) else ""})
+        declared = (name for names in re.findall(r"global ([\w, ]+)", text) for name in re.findall(r"\w+", names))
+        makes_names = any(clue in text for clue in _CLUES_TO_MADE_NAMES) and _MAKES_NAMES.search(text)
+        return frozenset({*declared, "*" if makes_names else ""})
 
     def ambient(self, table: Table, name: str) -> Meaning:
         starred = self._starred(table, name)
@@ -170,6 +172,14 @@ class Python(Linker):
         if any(f"{definition.symbol}.{hook}" in table.by_symbol for hook in ("__getattr__", "__getattribute__")):
             return False
         return not _MAKES_MEMBERS.search(table.text_of(definition))
+
+    def special_member(self, of: Located, name: str) -> Meaning | None:
+        """Outside its class, `__name` is spelled `_Class__name`."""
+        owner, _, private = name.partition("__")
+        for ancestor in self.names.classes.lineage(of).classes if owner and private else ():
+            if owner == f"_{ancestor.definition.name.lstrip('_')}":
+                return defined(own) if (own := self.names.classes.own(ancestor, f"__{private}")) else None
+        return None
 
     def external_has(self, base: str, name: str) -> bool | None:
         module, _, class_name = base.rpartition(".")

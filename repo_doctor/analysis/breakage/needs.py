@@ -1,0 +1,35 @@
+"""Whether a JavaScript function cannot do without an argument that its caller leaves out."""
+
+import re
+from typing import NamedTuple
+
+from repo_doctor.analysis.breakage.callees import Callee
+from repo_doctor.analysis.breakage.side import Side
+from repo_doctor.analysis.breakage.signatures import is_required
+
+_BRANCHES = r"\b(?:if|switch|try|for|while|function|return\b.*\n)\b|=>|&&|\|\||\?"
+
+
+class Need(NamedTuple):
+    name: str
+    is_sure: bool
+    """Every call comes to the place where it is needed."""
+
+
+def need_of(side: Side, callee: Callee, given: int) -> Need | None:
+    path, function = callee.target
+    text = side.table(path).text_of(function)
+    if re.search(r"\barguments\b", text):
+        return None
+    for name in (each.name for each in callee.forms[0][given:] if is_required(each)):
+        if name.startswith(("{", "[")):
+            return Need(name, is_sure=True)
+        word = rf"(?<![\w$.]){re.escape(name)}"
+        uses = [use for use in side.reading(path, name).get(name, ()) if function.line <= use.line <= function.end_line]
+        needing = next((use for use in uses if use.fate == "used"), None)
+        is_optional = re.search(rf"{word} ?(?:\?|\|\||&&|=[^>])|(?:typeof |\[|(?:\|\||&&) ){word}\b", text)
+        if needing and not is_optional and all(use.fate != "tested" for use in uses):
+            body = text.partition("{")[2] or text.partition("=>")[2]
+            first = re.search(rf"{word}\b", body)
+            return Need(name, needing is uses[0] and not re.search(_BRANCHES, body[: first.start() if first else None]))
+    return None
