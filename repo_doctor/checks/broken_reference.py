@@ -23,7 +23,8 @@ class BrokenReference(Check):
             event, first, last = _what_happened(comparison, cause)
             places = counted(len(sites.places), "place")
             verb = ("uses" if len(sites.places) == 1 else "use") if sites.is_sure else "use"
-            text = f"{event}, but {places} {'still' if sites.is_sure else 'may still'} {verb} {_object(comparison, cause, sites.places)}."
+            used = _object(comparison, cause, sites.places)
+            text = f"{event}, but {places} {'still' if sites.is_sure else 'may still'} {verb} {used}."
             evidence = [*first, *map(comparison.cite, sites.places), *last]
             about = cause.gone.definition.symbol if cause.gone and cause.what == "definition" else cause.name
             yield self.finding(text, evidence, about=about, sure=sites.is_sure)
