@@ -170,3 +170,18 @@ def test_a_follow_up_needs_no_model(shop, doctor, follow_up, path):
     report = json.loads(doctor(shop, "ask", "--continue", follow_up, "--format", "json"))
     assert report["task"] == "explain"
     assert path in [lines["path"] for claim in report["claims"][:3] for lines in claim["evidence"]]
+
+
+def test_a_conversation_keeps_its_subject(shop, doctor):
+    def understood(text):
+        doctor(shop, "ask", "--continue", text)
+        return json.loads(doctor(shop, "show", "--format", "json"))["text"]
+
+    api.explain("who calls is_free_shipping?", repo=shop.path)
+    assert understood("which tests cover it?") == "which tests cover `is_free_shipping`?"
+    assert understood("what does it return?") == "what does `is_free_shipping` return?"
+    report = "the customer of an order is not found, and the invoice total fails"
+    api.locate(report, repo=shop.path)
+    assert understood("it also fails after an import") == f"{report}\n\nit also fails after an import"
+    second = json.loads(doctor(shop, "show", "--format", "json"))["suspects"][1]["symbol"]
+    assert understood("explain the second one") == f"explain `{second}`"
