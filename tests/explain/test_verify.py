@@ -187,6 +187,21 @@ def test_a_bare_citation_in_a_tracked_file_is_followed_from_the_commit_that_wrot
     assert ran.code == 1
 
 
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_a_definition_that_is_gone_has_not_moved_to_a_mention_of_it(repo, is_tracked):
+    notes = {"notes.md": "`total` (shop/billing.py:4)\n"}
+    repo.commit(notes if is_tracked else {})
+    repo.write({"shop/billing.py": "from sums import total\n"} | notes)
+    ran = repo.run("verify", "notes.md", "--fix")
+    assert (ran.code, "no longer defined" in ran.stdout) == (1, True)
+
+
+def test_a_call_on_the_line_where_a_definition_was_does_not_hold_for_it(repo):
+    repo.commit({"notes.md": "`total` (shop/billing.py:4)\n"})
+    repo.commit({"shop/billing.py": "def main():\n    a()\n    b()\n    total([], 1)\n\ndef total(items, tax): ...\n"})
+    assert "`total` is at line 6" in repo.run("verify", "notes.md").stdout
+
+
 def test_a_link_pinned_to_a_commit_is_checked_there(repo):
     link = f"`total`: https://github.com/acme/shop/blob/{repo.git('rev-parse', 'HEAD')}/shop/billing.py#L4"
     repo.commit({"shop/billing.py": SHIFTED})

@@ -3,17 +3,16 @@
 from itertools import islice
 from typing import NamedTuple
 
-from repo_doctor.analysis.citations.matching import Content, covers, last_name, pieces_of
+from repo_doctor.analysis.citations.matching import Content, covers, last_name
 from repo_doctor.analysis.citations.past import Past
 from repo_doctor.analysis.citations.presence import Presence
+from repo_doctor.analysis.citations.whereabouts import as_defined, in_another_file, in_the_file
 from repo_doctor.analysis.citations.written import Anchor, Span, Written
 from repo_doctor.core.report import CitationStatus
+from repo_doctor.core.secrets import is_secret_file
 from repo_doctor.core.text import counted
 from repo_doctor.index.index import Index
-from repo_doctor.repo.search import Patterns, matching_files
-from repo_doctor.repo.snapshot import Unreadable
 
-_DISTINCTIVE_CHARS = 16
 _RECENT_VERSIONS = 10
 
 
@@ -30,6 +29,7 @@ class Judge:
     def __init__(self, written: Written, path: str | None, old_path: str, index: Index, past: Past) -> None:
         self._written = written
         self._cited = (written.start_line, written.end_line)
+        self._height = written.end_line - written.start_line
         self._path = path
         self._old_path = old_path
         self._index = index
@@ -64,17 +64,15 @@ class Judge:
 
     def _slid(self, anchor: Anchor) -> Verdict | None:
         """A range as long as the definition that it names means that definition, even while they still overlap."""
-        start, end = self._cited
-        for found in self._presence.definitions if anchor.is_name and start < end else ():
-            first = found.end_line - (end - start)
-            is_same_length = found.name == last_name(anchor.text) and first in (found.start_line, found.line)
-            if is_same_length and 0 < abs(first - start) <= end - start:
+        for found in self._presence.namesakes(anchor):
+            first = found.end_line - self._height
+            if first in (found.start_line, found.line) and 0 < abs(first - self._cited[0]) <= self._height:
                 return self._moved((first, found.end_line), anchor.shown)
         return None
 
     def _since_written(self) -> Verdict | None:
         """What happened to the lines after the commit that wrote the citation, if they were right then."""
-        commit = None if self._written.rev else self._past.written_in.get(self._written.text_line)
+        commit = "" if self._written.rev else self._past.written_in.get(self._written.text_line, "")
         then = self._past.content(commit, self._old_path) if commit else None
         if not then or not 1 <= self._cited[0] <= self._cited[1] <= len(then.lines):
             return None
@@ -83,10 +81,18 @@ class Judge:
         if anchors and not was_there:
             return None
         lines = then.follow(self._cited, self._now)
+        if not lines and (name := next((anchor for anchor in anchors if self._was_defined(anchor, then)), None)):
+            if not (lines := as_defined(name, self._cited, self._presence)):
+                return self._undefined(name, commit)
+            return self._moved(lines, name.shown) if lines[0] != self._cited[0] else None
         if anchors and not (lines and any(covers(lines, at) for anchor in anchors for at in self._now.places(anchor))):
             return None
         if not lines:
-            return self._at(self._cited, "changed", f"it was edited after commit {str(commit)[:10]} cited it")
+            first = Anchor(then.lines[self._cited[0] - 1], False, False)
+            read = f", when it {'began' if self._height else 'read'} {first.shown}" * (
+                not is_secret_file(self._old_path)
+            )
+            return self._at(self._cited, "changed", f"it was edited after commit {commit[:10]} cited it{read}")
         return self._moved(lines, "it") if lines != self._cited else None
 
     def _by_existence(self) -> Verdict:
@@ -106,53 +112,29 @@ class Judge:
         return Verdict("never_existed", f"{state}, and no known version had line {end}.", self._path)
 
     def _found_again(self, anchor: Anchor) -> Verdict | None:
-        places = self._now.places(anchor) or self._now.places_in_short(anchor)
-        if not places:
-            return self._in_another_file(anchor)
-        start, end = self._cited
-        defined = [
-            found for found in self._presence.definitions if anchor.is_name and found.name == last_name(anchor.text)
-        ]
-        if len(places) > 1 or places[0][1] - places[0][0] != end - start:
-            then = self._last_held(anchor)
-            lines = then[1].follow(self._cited, self._now) if then else None
-            if lines and lines != self._cited and any(covers(lines, place) for place in places):
-                return self._moved(lines, anchor.shown)
-        if defined and anchor.said != "used":
-            found = min(defined, key=lambda found: (not found.symbol.endswith(anchor.text), abs(found.line - start)))
-            return self._moved((found.line, found.line if start == end else found.end_line), anchor.shown)
-        outline = self._index.outline(self._path or "")
-        imports = {found.line for found in outline.imports} if outline else set()
-        first, last = min(places, key=lambda place: (place[0] in imports, abs(place[0] - start)))
-        last = first if start == end else min(max(last, first + end - start), len(self._now.lines))
-        return self._moved((first, last), anchor.shown)
+        places = self._now.places(anchor)
+        is_plain = not places or (not anchor.is_name and [last - first for first, last in places] == [self._height])
+        versions = () if is_plain else self._past.versions(self._old_path)
+        commit, then = next((pair for pair in versions if pair[1].holds(anchor, self._cited)), ("", None))
+        if then and not self._presence.namesakes(anchor) and self._was_defined(anchor, then):
+            return self._undefined(anchor, commit)
+        lines = in_the_file(anchor, self._cited, self._presence, then)
+        return self._moved(lines, anchor.shown) if lines else self._in_another_file(anchor)
+
+    def _was_defined(self, anchor: Anchor, then: Content) -> bool:
+        """A citation that pointed at a definition is not answered by a mere mention of its name."""
+        defined = then.definitions(self._old_path) if anchor.is_name else ()
+        return any(found.name == last_name(anchor.text) and found.line == self._cited[0] for found in defined)
+
+    def _undefined(self, anchor: Anchor, commit: str) -> Verdict:
+        detail = f"{anchor.shown} is no longer defined in the file, as it was in commit {commit[:10]}"
+        return self._in_another_file(anchor) or self._at(self._cited, "changed", detail)
 
     def _in_another_file(self, anchor: Anchor) -> Verdict | None:
-        if anchor.is_name:
-            defined = self._index.definitions(last_name(anchor.text)) if anchor.binding else []
-            found = [(path, (definition.line, definition.line)) for path, definition in defined]
-        else:
-            longest = max(
-                (line.strip() for piece in pieces_of(anchor.text) for line in piece.split("\n")), key=len, default=""
-            )
-            is_distinctive = len(longest) >= _DISTINCTIVE_CHARS and "\0" not in longest
-            paths = matching_files(self._index.snapshot, Patterns([longest[:200]])) if is_distinctive else []
-            found = [
-                (path, place) for path in paths if path in self._index.sources for place in self._places(path, anchor)
-            ]
-        if len(found) != 1:
+        if not (found := in_another_file(anchor, self._index)):
             return None
-        path, lines = found[0]
+        path, lines = found
         return Verdict("moved", f"{anchor.shown} is in another file, at {path}:{lines[0]}.", path, lines)
-
-    def _places(self, path: str, anchor: Anchor) -> list[Span]:
-        try:
-            return Content(self._index.snapshot.lines(path)).places(anchor)
-        except Unreadable:
-            return []
-
-    def _last_held(self, anchor: Anchor) -> tuple[str, Content] | None:
-        return next((pair for pair in self._past.versions(self._old_path) if pair[1].holds(anchor, self._cited)), None)
 
     def _lost(self, anchor: Anchor) -> Verdict:
         shown = anchor.shown

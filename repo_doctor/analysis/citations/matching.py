@@ -3,11 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from repo_doctor import languages
 from repo_doctor.analysis.citations.abridged import abridged_places, statement_end
 from repo_doctor.analysis.citations.written import Anchor, Span
+from repo_doctor.core.errors import ToolError
+from repo_doctor.core.outline import Definition
 from repo_doctor.repo.hunks import hunks_between
 
 _CUT = r"…|\[redacted\]"
@@ -33,6 +37,7 @@ class Content:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
+        self._definitions: Sequence[Definition] | None = None
         self._forms: dict[bool, tuple[str, list[int]]] = {}
 
     def places(self, anchor: Anchor) -> list[Span]:
@@ -69,6 +74,14 @@ class Content:
 
     def holds_in_short(self, anchor: Anchor, span: Span) -> bool:
         return any(_meets(span, place, anchor) for place in self.places_in_short(anchor))
+
+    def definitions(self, path: str) -> Sequence[Definition]:
+        """For a past version, which the index does not hold."""
+        language = languages.language_of(path)
+        with suppress(ToolError):
+            if language and self._definitions is None:
+                self._definitions = languages.outline(language, "\n".join(self.lines)).definitions
+        return self._definitions or ()
 
     def block(self, start: int) -> Span:
         """A line, the rest of its statement, and all that is indented under it."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from repo_doctor.analysis.citations.abridged import statement_end
 from repo_doctor.analysis.citations.matching import Content, covers, last_name
 from repo_doctor.analysis.citations.written import Anchor, Span
-from repo_doctor.core.outline import Definition
+from repo_doctor.core.outline import Definition, Outline
 from repo_doctor.index.index import Index
 
 _NEAR = 3
@@ -23,9 +23,17 @@ class Presence:
         self._index = index
 
     @cached_property
-    def definitions(self) -> Sequence[Definition]:
-        outline = self._index.outline(self._path) if self._path else None
-        return outline.definitions if outline else ()
+    def _outline(self) -> Outline:
+        return (self._index.outline(self._path) if self._path else None) or Outline("")
+
+    @cached_property
+    def import_lines(self) -> set[int]:
+        return {found.line for found in self._outline.imports}
+
+    def namesakes(self, anchor: Anchor) -> list[Definition]:
+        """The file's definitions of that name, whoever owns them."""
+        name = last_name(anchor.text) if anchor.is_name else None
+        return [found for found in self._outline.definitions if found.name == name]
 
     def of(self, anchors: Sequence[Anchor]) -> str | None:
         """The closest way in which one of them is at the cited lines, as a clause."""
@@ -56,11 +64,11 @@ class Presence:
             return self.is_invented(anchor)
         if anchor.said == "used":
             return not any(start - _NEAR <= last and first <= end + _NEAR for first, last in places)
-        around = self._index.enclosing(self._path, start) if self._path else None
+        around = self._outline.enclosing(start)
         if around and any(around.start_line <= first <= around.end_line for first, _ in places):
             return False
         if anchor.is_name:
-            return any(found.name == last_name(anchor.text) for found in self.definitions)
+            return bool(self.namesakes(anchor))
         if not (anchor.is_prose or re.search(r"[=(\[<>]", anchor.text)):
             return False  # The name of a package, a header or a setting.
         # `stream=False` speaks of the `stream` on the cited lines, wherever else the file spells it so.
@@ -70,13 +78,17 @@ class Presence:
     def _as_found(self, anchor: Anchor) -> Anchor:
         """Of `Owner.member`, the lines may show only the member."""
         name = last_name(anchor.text)
-        if not anchor.is_name or name == anchor.text or any(_is_named(found, anchor) for found in self.definitions):
+        if (
+            not anchor.is_name
+            or name == anchor.text
+            or any(_is_named(found, anchor) for found in self.namesakes(anchor))
+        ):
             return anchor
         return anchor if self._is_on_the_lines(anchor._replace(is_name=False)) else anchor._replace(text=name)
 
     def _means_a_definition_elsewhere(self, anchor: Anchor) -> bool:
         """So that a call does not pass for "defined at", nor a namesake in another class for `Owner.member`."""
-        namesakes = [found for found in self.definitions if anchor.is_name and found.name == last_name(anchor.text)]
+        namesakes = self.namesakes(anchor)
         here = [found for found in namesakes if found.start_line <= self._cited[1] and self._cited[0] <= found.end_line]
         if not here:
             return anchor.said == "defined" and bool(namesakes)
@@ -106,7 +118,7 @@ class Presence:
         name = last_name(anchor.text.partition("(")[0])
         return any(
             found.name == name and (anchor.is_name or found.line == self._cited[0])
-            for found in self.definitions
+            for found in self._outline.definitions
             if found.start_line <= self._cited[0] <= found.end_line
         )
 
