@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from repo_doctor.analysis.explaining.answer import answer
-from repo_doctor.analysis.explaining.concepts import concepts_of
+from repo_doctor.analysis.explaining.presence import LIKELY, SURE, doubt, odds_of_presence
 from repo_doctor.analysis.explaining.question import unread
 from repo_doctor.analysis.explaining.relevance import Relevance
 from repo_doctor.core.case import Result
@@ -31,10 +31,16 @@ class Topic(Tool[bool]):
 
     def run(self, workspace: Workspace) -> Result[bool]:
         index = workspace.index
-        relevance = Relevance(index, concepts_of(self.question))
-        ranked = relevance.best(self.under.strip("/").removeprefix("./").removesuffix("."))
-        concepts, files = relevance.words.concepts, len(relevance.words.corpus.paths)
-        searched = [Search(concept.word, files) for concept in relevance.words.lacking if not ranked]
-        searched.append(Search(" + ".join(concept.word for concept in concepts) or self.question, files))
-        statements = tuple(answer(index, ranked, concepts)) if ranked else ()
-        return Result(bool(ranked), statements=statements, searched=tuple(searched), warnings=unread(workspace.request))
+        relevance = Relevance(index, self.question)
+        words, files = relevance.words, len(relevance.words.corpus.paths)
+        together = Search(" + ".join(concept.word for concept in words.concepts) or self.question, files)
+        under = self.under.strip("/").removeprefix("./").removesuffix(".")
+        ranked = [] if any(concept.is_subject for concept in words.lacking) else relevance.candidates(under)
+        warnings = unread(workspace.request)
+        if not ranked or (odds := odds_of_presence(words, ranked)) < LIKELY:
+            lacking = (Search(concept.word, files) for concept in words.lacking)
+            return Result(False, searched=(*lacking, together), warnings=warnings)
+        if odds < SURE:
+            warnings += (doubt(words.concepts, ranked[0]),)
+        statements = tuple(answer(index, ranked, words.concepts))
+        return Result(True, statements=statements, searched=(together,), warnings=warnings)

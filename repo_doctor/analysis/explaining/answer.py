@@ -1,59 +1,99 @@
-"""The answer to a question in plain words: the best places, what each does about it, and the way there."""
+"""The answer to a question in plain words: the best places, what each works with, and the way there."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from math import exp
+from typing import NamedTuple
 
-from repo_doctor.analysis.explaining import prose
-from repo_doctor.analysis.explaining.body import Body
+from repo_doctor.analysis.explaining.account import account, name_of
 from repo_doctor.analysis.explaining.bridges import best_sentence
 from repo_doctor.analysis.explaining.call_graph import CallGraph, hop_claim
-from repo_doctor.analysis.explaining.concepts import Concept, share_in
-from repo_doctor.analysis.explaining.headings import kind_of, summary_of, telling_sentence, value_of
+from repo_doctor.analysis.explaining.concepts import Concept
 from repo_doctor.analysis.explaining.signs import Candidate
-from repo_doctor.analysis.explaining.writer import Writer, listed
+from repo_doctor.analysis.explaining.writer import Writer, and_then, listed
 from repo_doctor.core.claims import Claim
+from repo_doctor.core.outline import Call
 from repo_doctor.index.index import Index, Located
-from repo_doctor.index.resolution import Resolver
 from repo_doctor.index.resolution.table import CALLABLES
 
 _MOST_TOLD = 3
 _MOST_NAMED = 3
 _MOST_PARTNERS = 2
-_MOST_KEPT = 12
-_WHOLE = 0.6
+_MOST_KEPT = 16
 _CLOSE = 4.0
 """In log-odds: a place that is further behind the best is left out."""
+_RIVAL = 1.0
+"""A place this near to the one that it works with is told in its own right."""
 _HOPS_IN = 3
-_ENOUGH_SAID = 150
+
+
+class Partner(NamedTuple):
+    place: Candidate
+    call: Call | None
+    """With no call between the two, they are only in one file."""
+    is_caller: bool = False
 
 
 def answer(index: Index, ranked: Sequence[Candidate], concepts: Sequence[Concept]) -> Iterator[Claim]:
     """The ranking decides only the order: a tool's sentence counts as checked, so none may call a place the best."""
     writer, graph = Writer(index), CallGraph(index)
-    close = _distinct([each for each in ranked[:_MOST_KEPT] if each.score >= ranked[0].score - _CLOSE])
-    best = close[0]
-    told = [each for each in close if not _is_twin(each.located, best.located)][:_MOST_TOLD]
-    left = [each for each in close if each not in told]
-    for each in told:
-        name = _name(writer, each)
-        link = _partial_match(best, concepts) if each is best else _link(writer, graph, each, best)
-        setting = _setting(writer, best, concepts) if each is best and not link else ""
-        account = _account(writer, each, concepts, link)
-        text = _and_then(f"{name} {setting}", account) if setting else _joined(name, link, account)
-        if each.located and text == name:
-            text += f" is {kind_of(index, each.located)}"
-        if partners := _partners(writer, graph, each, left, text):
-            text = _and_then(text, f"it {'also ' * (' calls `' in text and partners.startswith('calls'))}{partners}")
-        yield writer.claim("answer" if each is best else "related", text)
+    left = _distinct([each for each in ranked[:_MOST_KEPT] if each.score >= ranked[0].score - _CLOSE])
+    best, groups = left[0], _groups(graph, left)
+    for place, partners in groups:
+        text = account(writer, place, concepts, is_best=place is best)
+        yield writer.claim("answer" if place is best else "related", _with_partners(writer, text, place, partners))
     if sentence := best_sentence(index, concepts):
         yield writer.claim("docs", f"The docs say: {writer.quote(*sentence)}")
-    if left:
-        yield writer.claim("related", f"See also {listed(_name(writer, each) for each in left[:_MOST_NAMED])}")
+    told = [each for place, partners in groups for each in (place, *(partner.place for partner in partners))]
+    if others := [each for each in left if each not in told][:_MOST_NAMED]:
+        yield writer.claim("related", f"See also {listed(name_of(writer, each) for each in others)}")
     if best.located and best.located.definition.kind in CALLABLES:
         odds = {each.located: exp(each.score - best.score) for each in ranked}
         way = graph.way_in(best.located, _HOPS_IN, lambda caller: odds.get(caller, 0))
-        yield from (hop_claim(index, hop) for hop in way)
+        is_news = len(way) > 1 or not any(partner.is_caller for partner in groups[0][1])
+        yield from (hop_claim(index, hop) for hop in way if is_news)
+
+
+def _groups(graph: CallGraph, places: Sequence[Candidate]) -> list[tuple[Candidate, list[Partner]]]:
+    """Places that work together are told together, which leaves room for another reading of the question."""
+    left, groups = list(places), []
+    while left and len(groups) < _MOST_TOLD:
+        head = left.pop(0)
+        has_room = len(groups) < _MOST_TOLD - 1
+        rivals = [each for each in left[:1] if has_room and each.score > head.score - _RIVAL]
+        rivals = [each for each in rivals if not _is_twin(each.located, head.located)]
+        partners = [partner for each in left if each not in rivals and (partner := _partner(graph, head, each))]
+        groups.append((head, partners[:_MOST_PARTNERS]))
+        for partner in partners[:_MOST_PARTNERS]:
+            left.remove(partner.place)
+    return groups
+
+
+def _partner(graph: CallGraph, head: Candidate, other: Candidate) -> Partner | None:
+    if not head.located or not other.located:
+        return None
+    if call := graph.call_between(head.located, other.located):
+        return Partner(other, call)
+    if call := graph.call_between(other.located, head.located):
+        return Partner(other, call, is_caller=True)
+    return Partner(other, None) if head.unit.path == other.unit.path else None
+
+
+def _with_partners(writer: Writer, text: str, head: Candidate, partners: Sequence[Partner]) -> str:
+    called, callers, beside = [], [], []
+    for place, call, is_caller in partners:
+        name = name_of(writer, place)
+        if not call:
+            beside.append(name)
+        elif is_caller:
+            writer.cite(place.unit.path, call.line)
+            callers.append(name)
+        elif f"{call.name}(" not in text:
+            writer.cite(head.unit.path, call.line)
+            called.append(name)
+    calls = "also calls" if " calls `" in text else "calls"
+    links = listed(f"{verb} {listed(names)}" for verb, names in ((calls, called), ("is called by", callers)) if names)
+    text = and_then(text, links and f"it {links}")
+    return and_then(text, f"in the same file, see {listed(beside)}" if beside else "")
 
 
 def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -78,97 +118,3 @@ def _is_twin(one: Located | None, other: Located | None) -> bool:
     if not one or not other or one.definition.name != other.definition.name:
         return False
     return ("async" in one.definition.modifiers) != ("async" in other.definition.modifiers)
-
-
-def _name(writer: Writer, candidate: Candidate) -> str:
-    return writer.name(candidate.located) if candidate.located else writer.holder(candidate.unit.path, candidate.line)
-
-
-def _joined(name: str, predicate: str, account: str) -> str:
-    if predicate or not account or account.startswith("“"):
-        return f"{name} {predicate}".strip() + (f": {account}" if account else "")
-    return f"{name} {account.removeprefix('it ')}" if account.startswith("it ") else f"In {name}, {account}"
-
-
-def _setting(writer: Writer, candidate: Candidate, concepts: Sequence[Concept]) -> str:
-    """For a function that says nothing of itself: what its class, or else its module, says of the question."""
-    index, found = writer.index, candidate.located
-    outline = index.outline(candidate.unit.path)
-    if not found or not outline or found.definition.kind not in CALLABLES or summary_of(index, found):
-        return ""
-    owner, lines = index.service(Resolver).owner(found), index.snapshot.lines(found.path)
-    of_module = prose.summary(list(prose.sentences(lines, found.path, outline.doc))) if outline.doc else None
-    for holder, told in (("class", owner and summary_of(index, owner)), ("module", of_module)):
-        if told and share_in(concepts, told.text):
-            return f"is in a {holder} that says: {writer.quote(*told)}"
-    return ""
-
-
-def _partial_match(candidate: Candidate, concepts: Sequence[Concept]) -> str:
-    """Says which words it has, when they are only part of the question."""
-    held = share_in(concepts, candidate.words, is_lenient=True) + candidate.signs.get("words in the name", 0) / 2
-    matched = [f"“{each.word}”" for each in concepts if share_in([each], candidate.words)]
-    is_partial = held < _WHOLE and not candidate.sets_value and 0 < len(matched) < len(concepts)
-    return f"matches only {listed(matched)} of the question" if is_partial else ""
-
-
-def _link(writer: Writer, graph: CallGraph, one: Candidate, other: Candidate) -> str:
-    """Such as "calls `other`"; "" when neither calls the other."""
-    this, that = one.located, other.located
-    if this and that:
-        for caller, callee, words in ((that, this, "is called by"), (this, that, "calls")):
-            if call := graph.call_between(caller, callee):
-                writer.cite(caller.path, call.line)
-                writer.cite(that.path, that.definition.line)
-                is_sibling = this.path == that.path and this.definition.parent == that.definition.parent
-                return f"{words} `{that.definition.name if is_sibling else that.definition.symbol}`"
-    return ""
-
-
-def _partners(writer: Writer, graph: CallGraph, candidate: Candidate, others: list[Candidate], said: str) -> str:
-    """How it is linked to the first few of `others` that it works with, unless already `said`. They leave the list."""
-    linked = ((other, link) for other in list(others) if (link := _link(writer, graph, candidate, other)))
-    ways: dict[str, list[str]] = {}
-    for other, link in islice(linked, _MOST_PARTNERS):
-        others.remove(other)
-        words, _, name = link.partition(" `")
-        if f"{name.rpartition('.')[2].removesuffix('`')}(" not in said:
-            ways.setdefault(words, []).append(f"`{name}")
-    return listed(f"{words} {listed(names)}" for words, names in ways.items())
-
-
-def _account(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], link: str) -> str:
-    """What it is for, and then what it does that the question asks about."""
-    index, found = writer.index, candidate.located
-    told = found and (
-        (not candidate.sets_value and telling_sentence(index, found, concepts)) or summary_of(index, found)
-    )
-    text = writer.quote(*told) if told else ""
-    said = text + link * link.startswith("calls")
-    deed = _deed(writer, candidate, concepts, said) if len(text) < _ENOUGH_SAID else ""
-    return _and_then(text, deed) if text else deed
-
-
-def _and_then(text: str, sentence: str) -> str:
-    if not sentence:
-        return text
-    return f"{text}{'' if text.endswith(('.”', '…”')) else '.'} {sentence[0].upper()}{sentence[1:]}"
-
-
-def _deed(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], said: str) -> str:
-    """The one thing in it that tells the most; "" when nothing adds to what is `said`."""
-    found, path, line = candidate.located, candidate.unit.path, candidate.line
-    text = writer.index.snapshot.lines(path)[line - 1].strip()
-    if found and found.definition.kind in CALLABLES and not candidate.sets_value:
-        body, symbol = Body(writer.index, found), found.definition.symbol
-        # Every line of a function is about its own name, so the question's other words tell more.
-        rest = [each._replace(weight=each.weight * (1 - 0.6 * share_in([each], symbol))) for each in concepts]
-        if said:
-            rest = [each for each in rest if not each.is_plain and not share_in([each], said)]
-        actions = body.bearing_on(rest, 1) or body.main_actions(0 if said else 1)
-        return body.told(actions[0], writer, with_quote=not said) if actions else ""
-    if found and line == found.definition.line and (value := value_of(writer, found)):
-        return f"it is {value.removeprefix(', ')}"
-    if text and (candidate.sets_value or not found or (line > found.definition.line and not prose.is_comment(text))):
-        return f"it has {writer.code(text.removesuffix(','), path, line)}"
-    return ""

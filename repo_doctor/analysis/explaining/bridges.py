@@ -13,7 +13,7 @@ from repo_doctor.index.ranking.search import TermIndex
 from repo_doctor.index.ranking.shelves import Shelf
 from repo_doctor.index.ranking.terms import terms
 
-_MOST_PASSAGES = 4
+_MOST_PASSAGES = 8
 _LEAST_SHARE = 0.5
 _LEAST_QUOTED = 0.85
 _MOST_NAMES = 12

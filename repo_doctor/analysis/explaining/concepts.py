@@ -7,11 +7,12 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
+from repo_doctor.analysis.explaining.grammar import topic_of
 from repo_doctor.core.words import word_set
 from repo_doctor.index.ranking.terms import stem, terms, whole
 
 _MOST_CONCEPTS = 24
-_SYNONYM = 0.6
+_SYNONYM = 0.7
 _SHORTENED = 0.75
 _SHORTEST_PREFIX = 5
 _IN_A_PHRASE = 0.65
@@ -38,6 +39,11 @@ _PRESENT = {
     "ridden": "ride",
     "frozen": "freeze",
     "paid": "pay",
+    "shrunk": "shrink",
+    "held": "hold",
+    "lost": "lose",
+    "taken": "take",
+    "grown": "grow",
 }
 _IRREGULAR = re.compile(rf"(?:^|(?<=^re)|(?<=^un)|(?<=^over))(?:{'|'.join(_PRESENT)})$")
 _SPELLINGS = {
@@ -76,6 +82,8 @@ class Concept(NamedTuple):
     """A feature, product or standard: code that never names it is not about it."""
     is_plain: bool = False
     """An everyday word, which says little about where to look."""
+    is_topic: bool = False
+    """Part of the thing that the question asks about, and so takes for granted."""
 
     @property
     def close_forms(self) -> list[str]:
@@ -85,34 +93,22 @@ class Concept(NamedTuple):
 
 def concepts_of(question: str) -> list[Concept]:
     found: dict[str, Concept] = {}
+    topic = topic_of(question)
     for concept in (*_english(question), *_chinese(question)):
-        found.setdefault(stem(concept.word.lower()), concept)
+        is_topic = concept.word.lower() in topic and not concept.is_plain
+        found.setdefault(stem(concept.word.lower()), concept._replace(is_topic=is_topic))
     return list(found.values())[:_MOST_CONCEPTS]
 
 
 def share_in(concepts: Sequence[Concept], text: str, *, is_lenient: bool = False) -> float:
     """How much of the question a text holds, from 0 to 1. When lenient, a synonym is nearly as good as the word."""
     present, held, total = _terms(text), 0.0, 0.0
-    for _, forms, weight, _, _ in concepts:
+    for _, forms, weight, _, _, _ in concepts:
         total += weight
         if not present.isdisjoint(forms):
             likeness = max(forms[term] for term in present.intersection(forms))
             held += weight * (likeness**0.5 if is_lenient else likeness)
     return held / (total or 1)
-
-
-def written_share(concepts: Sequence[Concept], text: str) -> float:
-    """How much of the question a text has letter for letter. Stems alone confuse HEAD with header."""
-    lower = text.lower()
-    held = (
-        each.weight for each in concepts if (each.word in text if each.word.isupper() else _bare(each.word) in lower)
-    )
-    return sum(held) / (sum(each.weight for each in concepts) or 1)
-
-
-@cache
-def _bare(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ing|i?ed|i?es|s|e)$", "", word.lower())
 
 
 @lru_cache(maxsize=4096)
@@ -125,12 +121,11 @@ def _english(question: str) -> Iterator[Concept]:
     lower = [word.lower() for word in words]
     own = [(terms(word) or _status(word)) if word.lower() not in _ASKING else {} for word in words]
     phrases = [_thesaurus().get("-".join(map(stem, pair)), []) for pair in pairwise(lower)]
+    joined = [pair for pair in _pairs(lower) if own[pair[0]] and own[pair[1]]]
     for at, word in enumerate(words):
         pairs = range(max(at - 1, 0), min(at + 1, len(phrases)))
         phrase = next((pair for pair in pairs if phrases[pair]), None)
-        compounds = (
-            term for pair in pairs if own[pair] and own[pair + 1] for term in _compounds(*lower[pair : pair + 2])
-        )
+        compounds = (term for pair in joined if at in pair for term in _compounds(lower[pair[0]], lower[pair[1]]))
         forms = dict.fromkeys(compounds, 1.0) | (_forms(word, own[at]) if own[at] else {})
         forms = dict.fromkeys(_initials(lower, own, at), 1.0) | forms if own[at] else forms
         if phrase is not None and (own[at] or (at == phrase and not own[at + 1])):
@@ -167,6 +162,13 @@ def _american(word: str) -> str:
     return word
 
 
+def _pairs(words: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The places of words that make one idea: "file name", and "name of the uploaded file"."""
+    yield from pairwise(range(len(words)))
+    for at in (at for at in range(1, len(words)) if words[at] == "of"):
+        yield from ((owner, at - 1) for owner in range(at + 1, min(at + 4, len(words))))
+
+
 def _compounds(first: str, second: str) -> Iterator[str]:
     """Code runs words together and shortens them: "root directory" is `rootdir`."""
     spellings = ([word, *filter(word.startswith, _thesaurus().get(stem(word), ()))] for word in (first, second))
@@ -177,7 +179,7 @@ def _initials(words: Sequence[str], own: Sequence[Collection[str]], at: int) -> 
     """Of each run of three words that holds the one `at`: "full text search" is `fts`."""
     for first in range(max(at - 2, 0), min(at, len(words) - 3) + 1):
         initials = "".join(word[0] for word in words[first : first + 3])
-        if all(own[first : first + 3]) and not re.search("[aeiou]", initials[1:]):  # With a vowel it may be any word.
+        if all(own[first : first + 3]) and not re.search("[aeiou]", initials):  # With a vowel it may be any word.
             yield initials
 
 

@@ -10,6 +10,7 @@ from repo_doctor.index.index import Index
 from repo_doctor.languages.values import Term
 
 _MOST_GUARDS = 2
+_JUMPS = {"break": "stops there", "continue": "skips to the next", "pass": "does nothing"}
 
 
 def phrase(writer: Writer, action: Action) -> str:
@@ -71,6 +72,9 @@ def _deed(writer: Writer, term: Term) -> str:
         )
     if is_result(term):
         return f"returns {code(writer, term)}"
+    if term.text.rstrip(";") in _JUMPS:
+        writer.cite(term.source.path, term.lines.start)
+        return _JUMPS[term.text.rstrip(";")]
     is_call = term.kind == "call" and not re.match(r"del(?:ete)? ", term.text)
     return f"{'calls' if is_call else 'runs'} {code(writer, term)}"
 

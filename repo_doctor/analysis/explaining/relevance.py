@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import exp
 
 from repo_doctor.analysis.explaining.bridges import bridged_names
-from repo_doctor.analysis.explaining.concepts import Concept, share_in
+from repo_doctor.analysis.explaining.concepts import concepts_of, share_in
+from repo_doctor.analysis.explaining.grammar import asks_for_a_guard
 from repo_doctor.analysis.explaining.signs import Candidate, Signs
 from repo_doctor.analysis.explaining.word_scores import WordScores
 from repo_doctor.index.index import Index
@@ -16,35 +17,22 @@ from repo_doctor.index.resolution.table import CALLABLES
 _SHORTLIST = 50
 _LEADERS = 5
 _MOST_HELPERS = 12
-_ENOUGH = 0.45
-"""The least share of a question that one of its best matches must hold."""
-_ENOUGH_WITHOUT_A_NAME = 0.75
-"""The same, when its subject, or every word of it, is in no name or path, or half its words are nowhere."""
 _CONVINCING = 0.8
 """When a best match holds this much, the tests are not consulted."""
 _RARE_NAME = 3
 
 
 class Relevance:
-    def __init__(self, index: Index, concepts: Sequence[Concept]) -> None:
+    def __init__(self, index: Index, question: str) -> None:
+        concepts = concepts_of(question)
         self._index = index
         self.words = WordScores(index, concepts)
         self._concepts = self.words.concepts
         self._corpus = self.words.corpus
-        self._telling = sum(not concept.is_plain for concept in concepts)
-        self._signs = Signs(index, self._corpus, self._concepts)
-        self._bridges: dict[str, float] = {}
-
-    def best(self, under: str = "") -> list[Candidate]:
-        """Best first. None at all when the code lacks what the question is about."""
-        if any(concept.is_subject for concept in self.words.lacking):
-            return []
-        ranked = self.candidates(under)
-        enough = self._enough(is_bridged=max(self._bridges.values(), default=0) >= _CONVINCING)
-        return ranked if any(self._held(candidate) >= enough for candidate in ranked[:3]) else []
+        self._signs = Signs(index, self._corpus, self._concepts, wants_a_guard=asks_for_a_guard(question))
 
     def candidates(self, under: str = "") -> list[Candidate]:
-        """Those whose words match best, those that docs and tests name, and what the best of them call."""
+        """Best first: those whose words match best, those that docs and tests name, and what the best of them call."""
         scores = self.words.scores(under)
         read: dict[int, Candidate] = {}
 
@@ -57,31 +45,19 @@ class Relevance:
         add(heapq.nlargest(_SHORTLIST, scores, key=scores.__getitem__))
         if not read:
             return []
-        is_convincing = max(map(self._held, read.values())) >= _CONVINCING
-        self._bridges = bridged_names(self._index, self._concepts, "docs")
-        self._bridges |= {} if is_convincing else bridged_names(self._index, self._concepts, "tests")
-        for name, units in self._corpus.postings("defines", self._bridges).items():
+        is_convincing = max(share_in(self._concepts, each.words) for each in read.values()) >= _CONVINCING
+        bridges = bridged_names(self._index, self._concepts, "docs")
+        bridges |= {} if is_convincing else bridged_names(self._index, self._concepts, "tests")
+        for name, units in self._corpus.postings("defines", bridges).items():
             named = sorted(units.keys() & scores.keys()) if len(units) <= _RARE_NAME else []
             add(named)
             for unit in named:
-                read[unit].signs["named by docs or tests"] = self._bridges[name]
+                read[unit].signs["named by docs or tests"] = bridges[name]
         leaders = heapq.nlargest(_LEADERS, read, key=lambda unit: read[unit].score)
         helpers = {unit for leader in leaders for unit in self._helpers(leader)} & scores.keys() - read.keys()
         add(heapq.nlargest(_MOST_HELPERS, sorted(helpers), key=scores.__getitem__))
         self._note_neighbours(list(read.values()))
         return sorted(read.values(), key=lambda candidate: -candidate.score)
-
-    def _held(self, candidate: Candidate) -> float:
-        """The share of the question that it holds, or that it and a passage which names it do."""
-        own = 1 if candidate.sets_value else share_in(self._concepts, candidate.words, is_lenient=True)
-        return max(own, (own + candidate.signs.get("named by docs or tests", 0)) / 2)
-
-    def _enough(self, *, is_bridged: bool) -> float:
-        """Words that the code lacks count against an answer, unless the docs or tests have them."""
-        unnamed = [concept for concept in self._concepts if not self.words.is_in_a_name(concept)]
-        is_half_lacking = 2 * sum(not concept.is_plain for concept in self.words.lacking) >= max(self._telling, 1)
-        is_foreign = (is_half_lacking or len(unnamed) == len(self._concepts)) and not is_bridged
-        return _ENOUGH_WITHOUT_A_NAME if is_foreign or any(concept.is_subject for concept in unnamed) else _ENOUGH
 
     def _helpers(self, caller: int) -> Iterator[int]:
         """What it calls, going by names: those that are defined once, or in its own file."""
@@ -98,7 +74,6 @@ class Relevance:
             linked = callers[number].union(other for other in callers if number in callers[other])
             pairs = (f"{each.words} {candidates[other].words}" for other in linked)
             each.signs["called by a good match"] = max((goodness[other] for other in callers[number]), default=0)
-            each.signs["linked to two good matches"] = sorted([0, 0, *(goodness[other] for other in linked)])[-2]
             each.signs["words with a neighbour"] = max(share_in(self._concepts, text) for text in (each.words, *pairs))
 
     def _callers(self, candidates: Sequence[Candidate]) -> Mapping[int, set[int]]:

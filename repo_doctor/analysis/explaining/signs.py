@@ -1,46 +1,47 @@
 """The signs that a definition is what a question is about, and how much each counts."""
 
-import heapq
 import re
 from collections.abc import Mapping, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
 from repo_doctor.analysis.explaining import prose
-from repo_doctor.analysis.explaining.concepts import Concept, share_in, written_share
+from repo_doctor.analysis.explaining.concepts import Concept, share_in
 from repo_doctor.analysis.explaining.defaults import line_setting, setting_asked_for
-from repo_doctor.core.outline import Definition
+from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.ranking.corpus import Corpus, Unit
-from repo_doctor.index.ranking.terms import parts, terms
 from repo_doctor.index.resolution.table import CALLABLES, VALUES
 
 # Log-odds for a value of 1. `benchmarks/explain_fit.py` fits them.
 WEIGHTS = {
-    "words": 3.7,
-    "words in the file": 1.7,
-    "words in the path": 1.6,
-    "words in the name": 1.4,
+    "words": 3.4,
+    "words in the file": 2.1,
+    "words in the path": 0.6,
+    "words in the name": 1.5,
     "words in the summary": 1.2,
-    "words in one sentence": 1.5,
-    "words in conditions": 2.2,
-    "words together": 1.6,
-    "words as written": 1.1,
-    "name made of the words": 0.5,
-    "named by docs or tests": 0.9,
-    "standing": 4.1,
-    "function": 1.1,
-    "branches": 1.6,
-    "length": -1.5,
-    "documented": -0.7,
-    "depth of folder": -1.7,
+    "words in comments": 1.0,
+    "words with the class": 2.7,
+    "lines with words": 1.8,
+    "words in one sentence": 0.7,
+    "words in conditions": 1.9,
+    "named by docs or tests": 1.8,
+    "standing": 4.4,
+    "function": 0.6,
+    "branches": 1.5,
+    "length": -1.4,
+    "tiny": -1.2,
+    "parameters": -0.9,
+    "refuses": 1.3,
+    "depth of folder": -1.0,
     "called by a good match": 1.3,
-    "linked to two good matches": 1.0,
-    "words with a neighbour": 2.2,
+    "words with a neighbour": 1.4,
 }
 _GIVES_THE_DEFAULT = 10.0
-_WINDOW = 4
+_TINY = 5
+_COMMENT = re.compile(r"(?:#|//) (.*)")
+_REFUSAL = re.compile(r"\s*(?:raise\b|throw\b|panic\b|return .*(?:Errorf|errors\.New|Err)\()")
 _CONDITION = re.compile(r"\s*(?:\} )?(?:if|elif|elsif|else if|unless|while|for|case|when|switch|match|try)\b")
 _FOR_TESTING = re.compile(r"(?:^|[/_.-])(?:test(?:ing|utils?|cases)?|mocks?|fakes?|fuzz|bench(?:es)?)[/_.-]")
 _AN_ERROR = re.compile(r"(?:Error|Exception|Warning)$")
@@ -67,7 +68,8 @@ class Candidate(NamedTuple):
 
 
 class Signs:
-    def __init__(self, index: Index, corpus: Corpus, concepts: Sequence[Concept]) -> None:
+    def __init__(self, index: Index, corpus: Corpus, concepts: Sequence[Concept], *, wants_a_guard: bool) -> None:
+        self._wants_a_guard = wants_a_guard
         self._index = index
         self._corpus = corpus
         self._concepts = concepts
@@ -91,8 +93,12 @@ class Signs:
             **(self._of_heading(Located(unit.path, definition)) if definition else {}),
             "words in the path": share_in(concepts, unit.path),
             "words in conditions": share_in(concepts, " ".join(conditions)),
-            "words together": self._together(unit, symbol, shares),
-            "words as written": written_share(concepts, words),
+            "words in comments": share_in(concepts, " ".join(_COMMENT.findall("\n".join(code.values())))),
+            "words with the class": share_in(concepts, f"{words} {self._class_doc(unit)}"),
+            "lines with words": sum(bool(shares[at]) for at in code) / (len(code) + 3),
+            "tiny": len(code) < _TINY,
+            "parameters": log1p(len(definition.parameters)) / 2 if definition else 0,
+            "refuses": self._wants_a_guard and any(map(_REFUSAL.match, code.values())),
             "standing": log(self._standing(unit)),
             "function": is_function,
             "branches": is_function * log1p(len(conditions)) / 2,
@@ -112,22 +118,14 @@ class Signs:
             "words in the name": share_in(concepts, definition.symbol),
             "words in the summary": share_in(concepts, f"{definition.symbol} {summary.text if summary else ''}"),
             "words in one sentence": max((share_in(concepts, each.text) for each in sentences[:30]), default=0),
-            "name made of the words": self._name_explained(definition.name),
-            "documented": bool(summary),
         }
 
-    def _together(self, unit: Unit, symbol: str, shares: Mapping[int, float]) -> float:
-        """The most of the question that a few lines in a row hold, with the name."""
-        lines = self._index.snapshot.lines(unit.path)
-        peaks = heapq.nlargest(5, filter(shares.__getitem__, shares), key=shares.__getitem__)
-        starts = {max(start, unit.start_line - 1) for at in peaks for start in (at - _WINDOW, at - 2, at - 1)}
-        windows = (" ".join(lines[start : min(start + _WINDOW, unit.end_line)])[:1200] for start in starts)
-        return max((share_in(self._concepts, f"{symbol} {window}") for window in windows), default=0)
-
-    def _name_explained(self, name: str) -> float:
-        """The share of a name's words that the question has."""
-        words = [term for part in parts(name) if part not in ("get", "do") for term in terms(part)]
-        return sum(max(concept.forms.get(word, 0) for concept in self._concepts) for word in words) / (len(words) or 1)
+    def _class_doc(self, unit: Unit) -> str:
+        outline, definition = self._index.outline(unit.path), unit.definition
+        if not outline or not definition or definition.parent == TOP_LEVEL:
+            return ""
+        first, last = outline.definitions[definition.parent].doc or (1, 0)
+        return " ".join(self._index.snapshot.lines(unit.path)[first - 1 : last])[:600]
 
     def _standing(self, unit: Unit) -> float:
         """Questions are mostly about what the product does, so bodies come before declarations and test aids."""

@@ -17,7 +17,7 @@ from repo_doctor.repo.search import Patterns, matching_files
 
 _FIELDS: Mapping[Field, float] = {"name": 4.0, "doc": 1.5, "body": 1.0}
 _SATURATION = 1.0
-_LENGTH_EFFECT = 0.35
+_LENGTH_EFFECT = 0.6
 _FILE_TERMS = 300
 """A word is as telling of a file as can be when it comes several times in this many terms."""
 _IN_THE_PATH = 0.35

@@ -70,3 +70,9 @@ def shortened(text: str, most: int) -> str:
 def listed(items: Iterable[str], more: int = 0, joint: str = "and") -> str:
     parts = [*items, *([f"{more:,} more"] if more > 0 else [])]
     return f"{', '.join(parts[:-1])} {joint} {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def and_then(text: str, sentence: str) -> str:
+    if not sentence:
+        return text
+    return f"{text}{'' if text.endswith(('.”', '…”')) else '.'} {sentence[0].upper()}{sentence[1:]}"
