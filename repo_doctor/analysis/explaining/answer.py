@@ -55,7 +55,8 @@ def answer(index: Index, ranked: Sequence[Candidate], concepts: Sequence[Concept
 
 def _groups(graph: CallGraph, places: Sequence[Candidate]) -> list[tuple[Candidate, list[Partner]]]:
     """Places that work together are told together, which leaves room for another reading of the question."""
-    left, groups = list(places), []
+    left = list(places)
+    groups: list[tuple[Candidate, list[Partner]]] = []
     while left and len(groups) < _MOST_TOLD:
         head = left.pop(0)
         has_room = len(groups) < _MOST_TOLD - 1
