@@ -10,7 +10,7 @@ from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.roles import role_of
 
 _STATEMENTS = {
-    "python": r"(?:^|[:;])[ \t]*+(breakpoint|(?:i?pdb|pudb|pdbpp|web_pdb|rdb)\.set_trace)\("
+    "python": r"(?:^|[:;])[ \t]*+(breakpoint|(?:(?:i?pdb|pudb|pdbpp|web_pdb|rdb)\.)?set_trace)\("
     r"|\b(__import__\(.i?pdb.\)\.set_trace)\(",
     "javascript": r"(?:^|[;{)])[ \t]*+(debugger)[ \t]*+(?:[;}]|//|$)",
     "ruby": r"^[ \t]*+(byebug|debugger)[ \t]*+(?:$|#|if\b)|\b(binding\.(?:pry|irb|break|remote_pry))\b",

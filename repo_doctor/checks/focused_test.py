@@ -8,8 +8,8 @@ from repo_doctor.core.claims import Claim
 from repo_doctor.core.roles import role_of
 
 _FOCUS = {
-    "javascript": r"^[ \t]*+((?:describe|context|suite|it|test|specify)(?:\.\w+){0,2}\.only|fdescribe|fit)"
-    r"(?:\.each\b|\(\s*+['\"`])",
+    "javascript": r"(?:^|[{;]|=>)[ \t]*+((?:describe|context|suite|it|test|specify)(?:\.\w+){0,2}\.only)(?:\.each\b|\()"
+    r"|^[ \t]*+(fdescribe|fit)(?:\.each\b|\(\s*+['\"`])",
     "ruby": r"^[ \t]*+(fdescribe|fcontext|fit) ['\"A-Z]"
     r"|^[ \t]*+(?:RSpec\.)?(?:describe|context|it) .*, (:focus|focus: true)\b",
     "go": r"(?:^|=)[ \t]*+(FDescribe|FContext|FIt|FWhen)\(\"",

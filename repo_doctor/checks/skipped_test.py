@@ -10,10 +10,10 @@ from repo_doctor.core.roles import role_of
 # A skip with a condition is how tests adapt to a platform, so only those without one are here.
 _SKIPS = {
     "python": r"^[ \t]*+(?:@|pytestmark = )((?:pytest\.)?mark\.skip|(?:unittest\.)?skip)\b"
-    r"|def test\w*\([^)]{0,400}\)[^:\n]{0,80}:\s*+(pytest\.skip|self\.skipTest)\(",
-    "javascript": r"^[ \t]*+((?:describe|context|suite|it|test)(?:\.\w+){0,2}\.skip|xdescribe|xit|xtest)"
+    r"|def test\w*\([^)]{0,400}\)[^:\n]{0,80}:\s*+(?:\"{3}[^\"]{0,400}\"{3}\s*+)?(pytest\.skip|self\.skipTest)\(",
+    "javascript": r"(?:^|[{;]|=>)[ \t]*+((?:describe|context|suite|it|test)(?:\.\w+){0,2}\.skip|xdescribe|xit|xtest)"
     r"(?:\.each\b|\(\s*+['\"`])",
-    "go": r"^func Test\w*\([^)]{0,400}\) \{\s*+(\w+\.Skip(?:f|Now)?)\(",
+    "go": r"^func Test\w*\([^)]{0,400}\) \{\s*+(?:\w+\.Parallel\(\)\s*+)?(\w+\.Skip(?:f|Now)?)\(",
     "rust": r"^[ \t]*+(#\[ignore)\b",
     "java": r"^[ \t]*+(@Disabled|@Ignore)\b",
     "kotlin": r"^[ \t]*+(@Disabled|@Ignore)\b",

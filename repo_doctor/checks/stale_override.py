@@ -6,6 +6,7 @@ from repo_doctor.analysis.breakage.comparison import Comparison, compare
 from repo_doctor.analysis.breakage.go_interfaces import unsatisfied_interfaces
 from repo_doctor.analysis.breakage.obligations import Unmet, unmet_demands
 from repo_doctor.analysis.breakage.overrides import LeftBehind, orphaned_overrides, unfit_overrides
+from repo_doctor.analysis.breakage.rust_traits import incomplete_impls
 from repo_doctor.analysis.breakage.sites import head_of, in_reading_order, place_of
 from repo_doctor.checks.check import Check
 from repo_doctor.core.claims import Claim
@@ -24,7 +25,7 @@ class StaleOverride(Check):
         for group in grouped(left, lambda each: (each.what, each.base)).values():
             yield self._left_behind(comparison, group)
         told = {each.base for each in left if each.is_sure}
-        unmet = (*unmet_demands(comparison), *unsatisfied_interfaces(comparison))
+        unmet = (*unmet_demands(comparison), *unsatisfied_interfaces(comparison), *incomplete_impls(comparison))
         for demand, heirs in grouped(unmet, lambda each: each.demand).items():
             if demand not in told:
                 yield self._unmet(comparison, heirs)
@@ -38,10 +39,12 @@ class StaleOverride(Check):
             "renamed": f"`{name}` was renamed to `{symbol}`, but {those} still {'has' if s else 'have'} the old name.",
             "removed": f"`{symbol}` was removed, but {counted(len(group), 'method')} still claim{s} to override it.",
             "parameters": f"The parameters of `{symbol}` changed, and {those} no longer match{es} them.",
+            "strayed": f"{those} of `{symbol}` no longer take{s} the arguments that it takes.",
             "async": f"`{symbol}` is now async, but {those} {'is' if s else 'are'} not.",
         }[what]
         first = comparison.cite_old(place_of(base)) if what == "removed" else head_of(comparison, base)
-        evidence = [first, *(head_of(comparison, each.override) for each in group)]
+        overrides = [head_of(comparison, each.override) for each in group]
+        evidence = [*overrides, first] if what == "strayed" else [first, *overrides]
         return self.finding(text, evidence + ([comparison.cite(proof)] if proof else []), about=symbol, sure=is_sure)
 
     def _unmet(self, comparison: Comparison, heirs: list[Unmet]) -> Claim:

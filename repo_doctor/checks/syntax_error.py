@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.review.new_code import is_authored
+from repo_doctor.analysis.review.syntax.awaits import stray_await
 from repo_doctor.analysis.review.syntax.data import PARSERS
 from repo_doctor.analysis.review.syntax.grammar import grammar_problem
 from repo_doctor.analysis.review.syntax.problem import Problem
@@ -12,6 +13,7 @@ from repo_doctor.analysis.review.wording import cite_near, quoted
 from repo_doctor.checks.check import Check
 from repo_doctor.checks.conflict_marker import MARKER
 from repo_doctor.core.claims import Claim
+from repo_doctor.core.outline import SCRIPTS
 from repo_doctor.core.roles import role_of
 from repo_doctor.repo.change import FileChange
 
@@ -68,10 +70,16 @@ class SyntaxErrors(Check):
         elif language and (outline := self.after.outline(file.path)) and outline.broken:
             language = outline.language
         else:
-            return None
+            return stray_await(language, old, new) if language in SCRIPTS and self._may_strand_await(file) else None
         return grammar_problem(
             language, old, new, frozenset(file.added_lines or {hunk.added.start for hunk in file.hunks})
         )
+
+    def _may_strand_await(self, file: FileChange) -> bool:
+        old = self.change.before.lines(file.old_path) if file.old_path else []
+        new = self.change.after.lines(file.path)
+        adds_await = any("await " in new[line - 1] for line in file.added_lines)
+        return adds_await or any("async" in old[line - 1] for line in file.removed_lines)
 
     def _is_template(self, file: FileChange, line: int) -> bool:
         lines = self.change.after.lines(file.path)

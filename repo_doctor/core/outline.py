@@ -14,6 +14,8 @@ TOP_LEVEL = -1
 """The `scope` or `parent` of what lies in no definition. Any other value is a position in `Outline.definitions`."""
 OPAQUE = "?"
 """Stands for an expression that is not a plain dotted name."""
+SCRIPTS = ("javascript", "typescript", "tsx")
+"""The values of `Outline.language` that share JavaScript's rules."""
 _LINES_A_PAGE = 64
 
 

@@ -43,7 +43,12 @@ CASES = {
         ("{{cookiecutter.name}}/a.py", None, "import {{ cookiecutter.name }}\n", None),
         ("a.ts", JS, "function f() {\n  return g(1;\n}\n", "error:2"),
         ("a.ts", JS, "function f() {\n  return 1;\n", "error:2"),
-        ("a.ts", JS, "function f() {\n  const a = = 1;\n}\n", "warning:2"),
+        ("a.ts", JS, "function f() {\n  const a = = 1;\n}\n", "error:2"),
+        ("a.ts", JS, "function f() {\n  return 'a;\n}\n", "error:2"),
+        ("a.ts", JS, "function f(a: A b: B) {\n}\n", "warning:1"),
+        ("a.ts", "async function f(g) {\n  await g();\n}\n", "function f(g) {\n  await g();\n}\n", "error:2"),
+        ("a.js", None, "async function f(g) {\n  [1].map(a => await g(a));\n}\n", "error:2"),
+        ("a.js", None, "await 1;\nclass A {\n  static async *f() {\n    await 1;\n  }\n}\n", None),
         ("a.ts", JS, JS + "export type * as ns from 'a';\n", None),
         ("a.js", None, "// @flow\nfunction f(a: ?string): %checks {\n  return !!a;\n}\n", None),
         ("a.go", GO, GO.replace("1\n}", "1\n"), "error:4"),
@@ -97,6 +102,7 @@ CASES = {
         ("a.test.js", "it('a', () => {});\n", "it.only('a', () => {});\n", "error:1"),
         ("a.spec.ts", None, "test.describe.only(\n  'a', () => {});\n", "error:1"),
         ("a.test.js", "it.only('a', () => {});\n", 'it.only("b", () => {});\n', None),
+        ("a.test.js", None, "describe('a', () => { it.only(title, run) });\n", "error:1"),
         ("a.js", None, "fit('width');\n", None),
     ],
     "skipped-test": [
@@ -164,6 +170,8 @@ NULL_CASES = [
     ),
     (RAISES, FIND + "    return None\n", "if row := find(rows, 1):\n        return row.name", None),
     (RAISES, FIND + "    return None\n", "return find(rows, 1)", None),
+    (RAISES, FIND.replace("if key in rows", "for key in rows"), "return find(rows, 1).name", "store.py:2"),
+    (RAISES, "def find(rows, key):\n    return rows[key] or None\n", "return find(rows, 1).name", "store.py:2"),
     (FIND, FIND + "    return None\n", "return find(rows, 1).name", None),
 ]
 

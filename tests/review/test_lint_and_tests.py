@@ -32,6 +32,14 @@ def test_ruffs_newer_defaults_were_not_chosen_by_the_project(make_repo, found):
     assert found(repo.write({"a.py": "import os\n\nx = 1\nprint('{}'.format(x))\n"})) == ["warning lint a.py:1"]
 
 
+def test_another_version_of_ruff_than_the_pinned_one_reports_only_its_oldest_rules(make_repo, found):
+    hooks = "repos:\n  - repo: https://example.com/ruff-pre-commit\n    rev: v0.1.2\n"
+    repo = make_repo({"ruff.toml": "lint.select = ['F', 'UP']\n", ".pre-commit-config.yaml": hooks})
+    repo.write({"a.py": "import os\n\nx = 1\nprint('{}'.format(x))\n"})
+    assert found(repo) == ["warning lint a.py:1"]
+    assert len(found(repo.write({".pre-commit-config.yaml": "repos: []\n"}))) == 2
+
+
 @needs_go
 def test_gofmt_speaks_only_of_files_that_were_formatted(make_repo, found):
     repo = make_repo({"a.go": "package a\n", "b.go": "package  a\n"})

@@ -23,7 +23,7 @@ class Unawaited(NamedTuple):
 
 def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
     after, use, callee = comparison.after, site.use, site.callee
-    if not _is_async(callee) or use.fate == "awaited" or not callee.certain or callee.barrier:
+    if not _is_async(callee) or use.fate == "awaited" or not (callee.certain or callee.is_guess) or callee.barrier:
         return None
     is_python = after.language(site.path) == "python"
     written = after.table(callee.target.path).text_of(callee.target.definition)
@@ -44,7 +44,7 @@ def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
     if not is_wrong and _handles_awaitables(after, site):
         return None
     is_wrong = is_wrong or _is_returned_as_value(comparison, site)
-    return Unawaited(site, bool(plain), is_wrong and _overrides_agree(after, callee))
+    return Unawaited(site, bool(plain), is_wrong and callee.certain and _overrides_agree(after, callee))
 
 
 def needlessly_awaited(comparison: Comparison, site: CallSite) -> bool:

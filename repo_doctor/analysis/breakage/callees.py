@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from repo_doctor.analysis.breakage.guesses import guessed_method
 from repo_doctor.analysis.breakage.records import record_fields
-from repo_doctor.analysis.breakage.side import SCRIPTS, Side
+from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.breakage.signatures import Misfit, misfit
-from repo_doctor.core.outline import Parameter
+from repo_doctor.core.outline import SCRIPTS, Parameter
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution import Meaning
 from repo_doctor.index.resolution.results import result_count
@@ -25,6 +26,7 @@ class Callee(NamedTuple):
     """The call reaches it, and no decorator stands between."""
     is_virtual: bool = False
     """A subclass's method may run instead."""
+    is_guess: bool = False
     results: int | None = None
     barrier: Misfit | None = None
     """What keeps this call from reaching it, whatever the arguments."""
@@ -60,6 +62,14 @@ def callee_of(side: Side, path: str, use: Use) -> Callee | None:
         found = _function(side, meaning, is_virtual=meaning.bound and not use.chain.dotted.startswith("super"))
         found = found and found._replace(barrier=_barrier(side, path, use, meaning))
     return found and found._replace(certain=found.certain and meaning.certain and not is_aliased)
+
+
+def guessed_callee(side: Side, path: str, use: Use) -> Callee | None:
+    method = guessed_method(side, path, use)
+    if not method or "property" in method.targets[0].definition.modifiers:
+        return None
+    found = _function(side, method, is_virtual=True)
+    return found and found._replace(certain=False, is_guess=True)
 
 
 def _barrier(side: Side, path: str, use: Use, method: Meaning) -> Misfit | None:
@@ -100,7 +110,7 @@ def _function(side: Side, meaning: Meaning, *, is_virtual: bool) -> Callee | Non
     forms = tuple(without_receiver(side, each, bound=meaning.bound) for each in overloads)
     is_counted = len(forms) == 1 and len(target.definition.annotation or "") <= _LONGEST_ANNOTATION
     results = result_count(side.table(target.path), target.definition) if is_counted else None
-    return Callee(target, forms, certain, is_virtual and language in ("python", "javascript"), results)
+    return Callee(target, forms, certain, is_virtual and language in ("python", "javascript"), results=results)
 
 
 def without_receiver(side: Side, function: Located, *, bound: bool = True) -> tuple[Parameter, ...]:

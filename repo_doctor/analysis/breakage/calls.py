@@ -3,8 +3,9 @@
 from collections.abc import Collection, Hashable, Iterator
 from typing import NamedTuple
 
-from repo_doctor.analysis.breakage.callees import Callee, callee_of
+from repo_doctor.analysis.breakage.callees import Callee, callee_of, guessed_callee
 from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.guesses import is_distinctive
 from repo_doctor.analysis.breakage.signatures import shape
 from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.index.index import Located
@@ -35,7 +36,8 @@ class CallSite(NamedTuple):
 
     def earlier(self, comparison: Comparison) -> list[Earlier]:
         found = comparison.earlier(self.path, self.use)
-        return [Earlier(use, callee_of(comparison.before, path, use)) for path, use in found if use.arguments]
+        reached = guessed_callee if self.callee.is_guess else callee_of
+        return [Earlier(use, reached(comparison.before, path, use)) for path, use in found if use.arguments]
 
 
 def altered_functions(comparison: Comparison) -> Collection[Located]:
@@ -106,14 +108,19 @@ def call_sites(comparison: Comparison) -> list[CallSite]:
         paths |= comparison.kindred(after.mentioning(*sorted(aliases)))
     judged = sorted(filter(comparison.is_judged, paths | comparison.changed_paths))
     after.index.prepare(set(judged))
-    homes = {(each.path, each.definition.symbol) for each in altered}
+    bases = (base for each in altered for base in after.resolver.overridden(each)[:1])
+    homes = {(each.path, each.definition.symbol) for each in (*altered, *bases)}
     owners = {symbol.split(".")[-2] for _, symbol in homes if "." in symbol}
     found = []
     for path in judged:
         suspects = after.uses(path, _suspects(comparison, path, names, homes, owners)) if path in paths else []
         for use in dict.fromkeys((*suspects, *comparison.written_calls(path))):
-            if use.arguments and (callee := callee_of(after, path, use)):
-                found.append(CallSite(path, use, callee, comparison.is_added(path, use.line, use.end_line)))
+            if not use.arguments:
+                continue
+            is_written = comparison.is_added(path, use.line, use.end_line)
+            may_guess = use.name in names and not is_written
+            if callee := callee_of(after, path, use) or (guessed_callee(after, path, use) if may_guess else None):
+                found.append(CallSite(path, use, callee, is_written))
     return found
 
 
@@ -156,7 +163,11 @@ def _suspects(
             meaning = resolver.callee(path, call)
             targets = (*meaning.targets, *resolver.constructor(meaning).targets)
             is_record = any(each.definition.kind == "class" and each.definition.name in names for each in targets)
-            is_unclear = meaning.kind in ("unknown", "module") and may_miss_variables and call.name in names
+            is_unclear = (
+                meaning.kind in ("unknown", "module")
+                and (may_miss_variables or is_distinctive(call.name))
+                and call.name in names
+            )
             if is_record or is_unclear or any((each.path, each.definition.symbol) in homes for each in targets):
                 found.add(call.name)
     return found

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.guesses import guessed_method
 from repo_doctor.analysis.breakage.side import Reference, words
 from repo_doctor.analysis.breakage.sifting import suspects
 from repo_doctor.analysis.breakage.vanished import Vanished
@@ -119,7 +120,7 @@ class _Search:
         if isinstance(reference, Import):
             return self._judge_import(path, reference, now)
         if now.kind != "missing":
-            return None
+            return self._guess(path, reference) if now.kind == "unknown" else None
         # In a longer chain, or after an import that fails, the fault has a place of its own.
         is_own_fault = now.name == reference.name and ("." in reference.chain.dotted or not now.via)
         if not is_own_fault and not reference.is_absolute:
@@ -132,6 +133,16 @@ class _Search:
             return was and Dangling(path, reference, now, was)
         was = self._would_have_been(path, reference) or next((each for each in earlier if each.targets), None)
         return Dangling(path, reference, now, was)
+
+    def _guess(self, path: str, use: Use) -> Dangling | None:
+        if use.name not in self.vanished.names or not use.arguments or self.comparison.is_added(path, use.line):
+            return None
+        was = next((guessed_method(self.before, *earlier) for earlier in self.comparison.earlier(path, use)), None)
+        owner = self.comparison.later(was.owner) if was and was.owner else None
+        if not owner or self.after.definitions(use.name):
+            return None
+        now = self.after.resolver.member(owner, use.name)._replace(bound=True)
+        return Dangling(path, use, now, was) if now.kind == "missing" else None
 
     def _was(self, path: str, use: Use) -> Meaning:
         if use.chain.bindings and "." not in use.chain.dotted:

@@ -1,15 +1,16 @@
-"""Overrides that stayed as they were while the method that they override changed."""
+"""Overrides that no longer agree with the method that they override."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from repo_doctor.analysis.breakage.callees import without_receiver
-from repo_doctor.analysis.breakage.calls import altered_functions, call_sites
+from repo_doctor.analysis.breakage.calls import CallSite, altered_functions, call_sites
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.breakage.signatures import is_required, misfit, positional, shifted
 from repo_doctor.analysis.breakage.successors import successor
+from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.meaning import Place
 from repo_doctor.index.resolution.table import CLASSES
@@ -17,7 +18,8 @@ from repo_doctor.languages.uses.use import Arguments
 
 
 class LeftBehind(NamedTuple):
-    what: Literal["renamed", "removed", "parameters", "async"]
+    what: Literal["renamed", "removed", "parameters", "strayed", "async"]
+    """In a "strayed" one it is the override whose parameters changed."""
     base: Located
     """As it is now, unless it was removed."""
     override: Located
@@ -71,23 +73,32 @@ def _is_marked(side: Side, method: Located) -> bool:
 
 def unfit_overrides(comparison: Comparison) -> Iterator[LeftBehind]:
     before, after = comparison.before, comparison.after
-    for base in comparison.shared(altered_functions):
-        old_base = comparison.former(base)
-        if not old_base or not _is_comparable(after, base) or not _is_comparable(before, old_base):
+    for base, override in dict.fromkeys(_pairs(comparison)):
+        old_base, old = comparison.former(base), comparison.former(override)
+        if not old_base or not old or not comparison.is_judged(override.path):
             continue
-        for override in after.resolver.overrides(base):
-            old = comparison.former(override)
-            if not old or not comparison.is_judged(override.path) or not _is_comparable(after, override):
-                continue
-            if _lags(after, base, override) and not _lags(before, old_base, old):
-                yield LeftBehind("async", base, override, is_sure=False)
-            elif _refuses(after, base, override) - (refused := _refuses(before, old_base, old)):
-                is_typed = after.language(base.path) != "python"
-                proof = None if is_typed else _refused_call(comparison, base, override)
-                if is_typed or proof or not refused:
-                    yield LeftBehind("parameters", base, override, is_typed or bool(proof), proof)
-            elif _is_out_of_step(after, base, override) and not _is_out_of_step(before, old_base, old):
-                yield LeftBehind("parameters", base, override, is_sure=False)
+        if not all(map(_is_comparable, (after, after, before), (base, override, old_base))):
+            continue
+        is_left = base in comparison.shared(altered_functions)
+        if _lags(after, base, override) and not _lags(before, old_base, old):
+            proof = _awaited_call(comparison, base, override) if is_left else None
+            yield from [LeftBehind("async", base, override, bool(proof), proof)] * is_left
+        elif _refuses(after, base, override) - (refused := _refuses(before, old_base, old)):
+            is_typed = after.language(base.path) != "python"
+            proof = None if is_typed else _refused_call(comparison, base, override)
+            if is_typed or proof or (is_left and not refused):
+                yield LeftBehind("parameters" if is_left else "strayed", base, override, is_typed or bool(proof), proof)
+        elif is_left and _is_out_of_step(after, base, override) and not _is_out_of_step(before, old_base, old):
+            yield LeftBehind("parameters", base, override, is_sure=False)
+
+
+def _pairs(comparison: Comparison) -> Iterator[tuple[Located, Located]]:
+    """Methods and their overrides, where either was altered."""
+    resolver = comparison.after.resolver
+    for altered in comparison.shared(altered_functions):
+        if comparison.former(altered) and _is_comparable(comparison.after, altered):
+            yield from ((altered, override) for override in resolver.overrides(altered))
+            yield from ((base, altered) for base in resolver.overridden(altered)[:1])
 
 
 def _is_out_of_step(side: Side, base: Located, override: Located) -> bool:
@@ -123,10 +134,24 @@ def _refuses(side: Side, base: Located, override: Located) -> set[str]:
 
 def _refused_call(comparison: Comparison, base: Located, override: Located) -> Place | None:
     taken = without_receiver(comparison.after, override)
-    for site in comparison.shared(call_sites):
-        arguments, callee = site.use.arguments, site.callee
-        if arguments and callee.target == base and callee.is_virtual and misfit(taken, arguments):
-            is_inherited = site.path == base.path and site.use.chain.dotted.startswith(("self.", "cls."))
-            if is_inherited and not callee.misfit(arguments):
-                return site.place
+    for site in _calls_reaching(comparison, base, override):
+        if (arguments := site.use.arguments) and misfit(taken, arguments) and not site.callee.misfit(arguments):
+            return site.place
     return None
+
+
+def _awaited_call(comparison: Comparison, base: Located, override: Located) -> Place | None:
+    """An override that returns the result of a call may be passing on something to await."""
+    written = comparison.after.table(override.path).text_of(override.definition)
+    awaited = (site.place for site in _calls_reaching(comparison, base, override) if site.use.fate == "awaited")
+    return None if re.search(r"\breturn [\w.]*[A-Za-z_]|\braise\b", written) else next(awaited, None)
+
+
+def _calls_reaching(comparison: Comparison, base: Located, override: Located) -> Iterator[CallSite]:
+    """Those that every subclass inherits, and any call of an abstract method that the product implements."""
+    is_contract = "abstract" in base.definition.modifiers and role_of(override.path) == "source"
+    for site in comparison.shared(call_sites):
+        if site.callee.target == base and site.callee.is_virtual and site.callee.certain:
+            is_own = site.use.chain.dotted.rpartition(".")[0] in ("self", "cls")
+            if site.path == base.path if is_own else is_contract:
+                yield site

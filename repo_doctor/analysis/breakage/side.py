@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from repo_doctor.core.errors import ToolError
-from repo_doctor.core.outline import TOP_LEVEL, Import
+from repo_doctor.core.outline import SCRIPTS, TOP_LEVEL, Import
 from repo_doctor.index.index import Index
 from repo_doctor.index.resolution import Meaning, Resolver
 from repo_doctor.index.resolution.annotations import NOTHING
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 Reference = Use | Import
 
-SCRIPTS = ("javascript", "typescript", "tsx")
 _REMEMBERED_TREES = 16
 _MOST_SEARCHED = 30
 _WORD = re.compile(r"[\w$]+")
@@ -41,6 +40,7 @@ class Side:
         self.resolver = index.service(Resolver)
         self.names = self.resolver.names
         self.finder = lru_cache(_REMEMBERED_TREES)(self._finder)
+        self.definitions = cache(index.definitions)
         self.reading = cache(self._reading)
         self.lines_holding = cache(lambda path, word: [line for line in self.table(path).lines if word in line])
 

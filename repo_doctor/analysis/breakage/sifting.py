@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from repo_doctor.analysis.breakage.comparison import Comparison
+from repo_doctor.analysis.breakage.guesses import is_distinctive
 from repo_doctor.analysis.breakage.side import words
 from repo_doctor.core.outline import TOP_LEVEL
 from repo_doctor.index.resolution.table import Table
@@ -53,7 +54,7 @@ class _Sifter:
         """`mark` is the character before the chain."""
         table, path = self._table, self._table.path
         if mark == ".":  # A member of what only the syntax tree can follow.
-            return self._names_owner or not self._called_on_results.isdisjoint(names)
+            return self._may_be_member(names) or not self._called_on_results.isdisjoint(names)
         if mark in ('"', "'") and self._may_be_named_in_text(line, dotted):
             return True
         if "." not in dotted:
@@ -62,6 +63,9 @@ class _Sifter:
                 line, dotted, names
             )
         return self._lacks(line, dotted, names)
+
+    def _may_be_member(self, names: set[str]) -> bool:
+        return self._names_owner or any(map(is_distinctive, names))
 
     def _may_be_named_in_text(self, line: int, dotted: str) -> bool:
         path = self._table.path
@@ -73,7 +77,7 @@ class _Sifter:
         path, scope = self._table.path, self._table.scope_at(line)
         now = self._after.resolver.resolve(path, scope, dotted)
         if now.kind == "unknown":
-            return self._names_owner
+            return self._may_be_member(names)
         if now.kind != "missing" or now.name not in names or (now.via and dotted.startswith(now.name)):
             return False
         return self._is_changed or self._before.resolver.resolve(path, scope, dotted).name != now.name

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.side import SCRIPTS, Side, words
+from repo_doctor.analysis.breakage.side import Side, words
 from repo_doctor.analysis.breakage.successors import successor
-from repo_doctor.core.outline import OPAQUE, TOP_LEVEL
+from repo_doctor.core.outline import OPAQUE, SCRIPTS, TOP_LEVEL
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution.table import CLASSES, VALUES, Table
 from repo_doctor.languages.imports import folder_of

@@ -22,8 +22,9 @@ def changed_definitions(file: FileChange, before: Index, after: Index) -> Iterat
     """The members of an added or removed class are not listed beside it."""
     if not file.hunks:
         return
-    old = _named(before.outline(file.old_path) if file.old_path else None)
-    new = _named(after.outline(file.new_path) if file.new_path else None)
+    was = before.outline(file.old_path) if file.old_path else None
+    now = after.outline(file.new_path) if file.new_path else None
+    old, new = _named(was), _named(now)
     edited = _holders(new.values(), file.added_lines) | _holders(old.values(), file.removed_lines)
     for symbol, definition in new.items():
         if symbol in old:
@@ -31,7 +32,8 @@ def changed_definitions(file: FileChange, before: Index, after: Index) -> Iterat
                 yield ChangedDefinition(file.path, definition, "changed", old[symbol])
         elif (owner := symbol.rpartition(".")[0]) in old or owner not in new:
             yield ChangedDefinition(file.path, definition, "added")
-    for symbol, definition in old.items():
+    # What a parser lost in a syntax error was not removed.
+    for symbol, definition in old.items() if not (now and now.broken) else ():
         if symbol not in new and ((owner := symbol.rpartition(".")[0]) in new or owner not in old):
             yield ChangedDefinition(file.old_path or "", definition, "removed")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from repo_doctor.core.outline import Call
+from repo_doctor.core.outline import SCRIPTS, Call
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution.callers import Caller
 from repo_doctor.languages.values import Source, Term
@@ -67,6 +67,8 @@ def _alternatives(statement: Term) -> Iterator[Term]:
         yield from [statement] * (statement.source.language != "go")  # There it returns the named results.
     elif value.kind == "if":
         yield from value.rest
+    elif value.kind == "operation" and value.name in ("??", "||", "or"):
+        yield value.second
     else:
         yield value
 
@@ -78,12 +80,15 @@ def _is_lookup(value: Term) -> bool:
 
 
 def _open_end(function: Term) -> list[Term]:
-    """A last `if` with no `else`, which a function in a lenient language may run past."""
+    """A last loop, or a last `if` with no `else`, which a function in a lenient language may run past."""
     last = function.part(-1)
     while last.kind == "block":
         last = last.part(-1)
-    is_lenient = function.source.language in ("python", "javascript", "typescript", "tsx")
-    return [last] if is_lenient and last.kind == "if" and sum(map(bool, last.rest)) == 1 else []
+    is_lenient = function.source.language in ("python", *SCRIPTS)
+    is_open = (last.kind == "if" and sum(map(bool, last.rest)) == 1) or (
+        last.kind == "each" and "else:" not in last.text
+    )
+    return [last] if is_lenient and is_open else []
 
 
 def _unchecked_use(source: Source, call: Call) -> Term | None:

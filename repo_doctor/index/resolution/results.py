@@ -2,11 +2,11 @@
 
 import re
 
-from repo_doctor.core.outline import Definition
+from repo_doctor.core.outline import SCRIPTS, Definition
 from repo_doctor.index.resolution.annotations import go_results, split_outside_brackets
 from repo_doctor.index.resolution.table import Table
 
-_LENIENT = ("python", "javascript", "typescript", "tsx")
+_LENIENT = ("python", *SCRIPTS)
 _LONGEST_RESULT = 2000
 _EXITS = re.compile(r"\b(?:return|yield)\b")
 _QUOTED = re.compile(r""""[^"\n]*"|'[^'\n]*'|#[^\n]*""")

@@ -43,6 +43,10 @@ _OTHER_BINDERS = frozenset(
 _ROOTS = frozenset({"identifier", "type_identifier", "shorthand_property_identifier", "super"})
 _KEYS = frozenset({("object_pattern", None), ("pair_pattern", "key")})
 _VISITORS = frozenset({"map", "forEach", "filter", "find", "findIndex", "findLast", "some", "every", "flatMap"})
+_NEED_VALUES = frozenset(
+    {"JSON.stringify", "JSON.parse", "String", "Number", "parseInt", "parseFloat", "Object.keys", "Object.values"}
+    | {"Object.entries", "Array.from"}
+)
 _THROWS = re.compile(r"\b(?:throws|rejects|toThrow\w*)\b")
 
 
@@ -190,6 +194,8 @@ class JavaScriptUses(UseFinder):
         operator = self.text(part(outer, "operator"))
         if self.text(part(outer, "property")) in ("then", "catch", "finally") or operator == "void":
             return "awaited"
+        if value.parent.type == "arguments" and self.dotted(part(value.parent.parent.node, "function")) in _NEED_VALUES:
+            return "used"
         if value.place == ("for_in_statement", "right"):
             return "awaited" if first_of_type(outer, "await") else "used"
         if value.parent.type in ("binary_expression", "unary_expression"):

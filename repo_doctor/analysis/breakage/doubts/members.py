@@ -3,7 +3,7 @@
 import re
 
 from repo_doctor.analysis.breakage.doubts.common import Doubts, Verdict, weakest
-from repo_doctor.analysis.breakage.side import SCRIPTS
+from repo_doctor.core.outline import SCRIPTS
 from repo_doctor.index.index import Located
 from repo_doctor.languages.imports.javascript_globals import FUNCTION_MEMBERS
 from repo_doctor.languages.uses.use import Use

@@ -4,10 +4,11 @@ import re
 import sys
 
 from repo_doctor.analysis.breakage.doubts.common import Doubts, Verdict
-from repo_doctor.analysis.breakage.side import SCRIPTS
+from repo_doctor.core.outline import SCRIPTS, TOP_LEVEL
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Located
 from repo_doctor.languages.imports import folder_of, folders_above, inside
+from repo_doctor.languages.uses.use import Use
 
 _MOST_USERS = 8
 _AUTO_IMPORTS = ("nuxt.config.ts", "nuxt.config.js", "auto-imports.d.ts", "src/auto-imports.d.ts")
@@ -45,13 +46,22 @@ class PlainNameDoubts(Doubts):
             for use in before.reading(path, self.name).get(self.name, ())
         ):
             return "unknown"
+        is_object = isinstance(use := self.site.reference, Use) and use.fate == "used"
+        if self.language == "javascript" and is_object and not is_exported and not self._is_imported_elsewhere():
+            return "unknown"  # A library that a page or a test runner loads.
         return "sure" if is_exported and is_lower and self.language != "javascript" else "likely"
+
+    def _is_imported_elsewhere(self) -> bool:
+        return any(
+            (TOP_LEVEL, self.name) in self.after.table(path).imports for path in self.after.mentioning(self.name)
+        )
 
     def _of_script(self) -> Verdict:
         files = self.after.index.snapshot.files
         if any(inside(folder, name) in files for folder in folders_above(self.site.path) for name in _AUTO_IMPORTS):
             return "unknown"
-        unseen = rf"/\* ?globals? |\busing {re.escape(self.name)}\b"  # The grammar does not know `using`.
+        # The grammar does not know `using`, and a plain assignment may make a global.
+        unseen = rf"/\* ?globals? |(?m:(?:\busing |^\s*){re.escape(self.name)} =[^=])"
         namesakes = self.namesakes()
         if any(path.endswith(".d.ts") or self.after.table(path).matches("declare global") for path, _ in namesakes):
             return "unknown"

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import posixpath
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -30,6 +31,7 @@ _OPTIONS = (
 )
 _FIRST_DEFAULTS = ("E4", "E7", "E9", *(f"F{digit}" for digit in range(4, 10)))
 _HOOKS = ".pre-commit-config.yaml"
+_PINNED = r"ruff-pre-commit\S*\s+rev: [^\n]{0,60}?v(\d+\.\d+)\.\d"
 _PATHS_A_RUN = 200
 _MOST_EXTENDED = 10
 
@@ -46,9 +48,19 @@ def ruff_remarks(change: Change, files: list[FileChange], root: Path) -> Iterato
         with _ruff(rules, config, root) as ruff:
             now = list(ruff.remarks(change.after, [file.path for file in group]))
             now = [remark for remark in now if remark.message.startswith(_chosen(rules.text(config)))]
+            pinned = _pinned_version(rules)
+            if pinned and any(not each.message.startswith(_FIRST_DEFAULTS) for each in now) and ruff.version != pinned:
+                # Each version adds rules to the groups that a project selects.
+                now = [remark for remark in now if remark.message.startswith(_FIRST_DEFAULTS)]
             flagged = {remark.path for remark in now}
             old_paths = [file.old_path for file in group if file.old_path and file.path in flagged]
             yield from new_remarks(change, ruff.remarks(change.before, old_paths), now)
+
+
+def _pinned_version(rules: Snapshot) -> str | None:
+    """The version of ruff, without its last number, that the project's pre-commit runs."""
+    found = re.search(_PINNED, rules.text(_HOOKS)) if _HOOKS in rules.files else None
+    return found[1] if found else None
 
 
 def _config_for(snapshot: Snapshot, path: str) -> str | None:
@@ -83,6 +95,11 @@ class _Ruff:
         self._command = command
         self._root = root
         self._folder = folder
+
+    @property
+    def version(self) -> str:
+        finished = process.run([self._command[0], "--version"], self._folder, env=plain_environment())
+        return finished.stdout.decode(errors="replace").partition(" ")[2].rpartition(".")[0]
 
     def remarks(self, snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Remark]:
         """Files that are the same on disk share a run; each of the others is piped in."""

@@ -21,6 +21,9 @@ _OWN_PARSERS = {
 }
 _OFTEN_WRONG = ("c", "cpp", "csharp", "kotlin")
 """Macros and gaps in these grammars make errors of much valid code."""
+_FEW_OPERATORS = ("typescript", "tsx", "java")
+_STRING = re.compile(r""""[^"]*"|'[^']*'""")
+_LACKS_A_PART = re.compile(r"""["']|(?:[=*&|.:]|(?<![+-])[+-]) *[;)]|= +=|[(,] *,|\b(?:const|let|var) *=""")
 _BRACKETS = ("()", "[]", "{}")
 
 
@@ -43,10 +46,20 @@ def grammar_problem(language: str, old: str | None, new: str, changed: frozenset
         return Problem(line, message, not has_macros)
     if old is None and verdict is False and language != "javascript":  # A .js file may hold Flow types.
         return Problem(line, message)
-    is_newer = looks_newer(language, "".join(new.split("\n")[line - 1 : line]))
+    written = "".join(new.split("\n")[line - 1 : line])
+    if was_clean and language in _FEW_OPERATORS and _is_never_valid(written):
+        return Problem(line, message)
+    is_newer = looks_newer(language, written)
     if bracket or (was_clean and language not in _OFTEN_WRONG and not is_newer):
         return Problem(line, message, sure=False)
     return None
+
+
+def _is_never_valid(line: str) -> bool:
+    """A statement with an open string, or an operator that lacks its operand. Markup and patterns may hold anything."""
+    code = _STRING.sub("0", line[:1000]).partition("//")[0].strip()
+    is_statement = re.match(r"(?:const|let|var|return|export|import|throw)\b|.*;$", code)
+    return bool(is_statement and not re.search(r'[<`/\\]|0"', code) and _LACKS_A_PART.search(code))
 
 
 def _root(language: str, text: str) -> "Node | None":

@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+from repo_doctor.core.outline import SCRIPTS
+
 _NEWER_SCRIPT = r"\bimport (?:defer|source)\b|[<,]\s*(?:in|out) \w|\bexport type \*"
 _NEWER = {
     "python": r"^\s*(?:type\s+\w+\s*[=\[]|(?:async\s+def|def|class)\s+\w+\s*\[|lazy\s+(?:import|from)\b)"
     r"|^\s*except\*?\s[^(:]*,|(?i:\b(?:r?t|tr))[\"']|[\[{(]\s*\*.*\bfor\b",
-    **dict.fromkeys(("javascript", "typescript", "tsx"), _NEWER_SCRIPT),
+    **dict.fromkeys(SCRIPTS, _NEWER_SCRIPT),
 }
 
 

@@ -85,10 +85,18 @@ class Python(Linker):
         if found.name == "*":
             return meaning
         if meaning.module and path in meaning.module.files and found.scope == TOP_LEVEL:
-            return self._submodule(meaning.module, found.name) or UNKNOWN
+            return self._submodule(meaning.module, found.name) or self._own_name(meaning.module, found)
         if meaning.module:
             return self.names.offered(meaning.module, found.name, self)
         return self.names.attribute(meaning, found.name, self)
+
+    def _own_name(self, package: Module, found: Import) -> Meaning:
+        """A package takes from itself what is no submodule, which works only if something else has bound it."""
+        table, name = self.names.table(package.path), found.name or ""
+        others = [each for each in table.imports.get((TOP_LEVEL, name), ()) if each != found]
+        if others or name in table.by_symbol or (TOP_LEVEL, "*") in table.imports or table.matches(_MAKES_MODULES):
+            return UNKNOWN
+        return Meaning("missing", certain=self._is_closed_module(table, name), module=package, name=name)
 
     def offered(self, module: Module, name: str) -> Meaning:
         if not module.files:
