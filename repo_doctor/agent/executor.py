@@ -36,6 +36,8 @@ def _run(step: Step, workspace: Workspace, survivable: type[Exception]) -> Outco
             outcome, may_pass = verify_step(step, call.run(workspace)), True
         except survivable as error:
             outcome, may_pass = verify_step(step, error), attempt == 1 or isinstance(error, TransientError)
+            if isinstance(error, TransientError):
+                workspace.start_afresh()
         # Code that the user let run is run once.
         if not outcome.went_wrong or not may_pass or call.runs_code or time.monotonic() > deadline:
             break

@@ -50,6 +50,10 @@ class Index:
         """The generation of the store that is known to hold every source file."""
         self._services: dict[Callable[..., Any], Any] = {}
 
+    def start_afresh(self) -> None:
+        """After a fault of the cache, what a service loaded from it may be gone."""
+        self._services.clear()
+
     def service(self, make: Callable[["Index"], Service]) -> Service:
         """The one `make(index)` of this run, so that all tools share a resolver, say, and what it remembers."""
         if make not in self._services:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
-from repo_doctor.core.errors import InputError, TransientError
+from repo_doctor.core.errors import InputError
 from repo_doctor.core.evidence import Search
 from repo_doctor.core.limits import MAX_SUSPECTS
 from repo_doctor.core.roles import role_of
@@ -64,11 +64,7 @@ class Suspects(Tool[Suspicion]):
         if not words.corpus().paths:
             return Result(Suspicion(), searched=(Search(workspace.request.text, 0),))
         file = words.corpus().file_numbers.get(asked or "")
-        try:
-            ranking = _rank(workspace, file)
-        except TransientError:
-            words.forget()
-            raise
+        ranking = _rank(workspace, file)
         order = ranking.order()
         suspects = tuple(islice(_ranked(ranking, order), self.limit)) if reasons.is_supported(ranking, order) else ()
         why = tuple(reasons.standing(ranking, file)) if file is not None else ()

@@ -51,6 +51,10 @@ class Workspace:
         sides = (self.snapshot, self._change.before) if self._change else (self.snapshot,)
         return next((self.index_of(side) for side in sides if side.rev == rev), self._indexes.get(rev))
 
+    def start_afresh(self) -> None:
+        for index in self._indexes.values():
+            index.start_afresh()
+
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)

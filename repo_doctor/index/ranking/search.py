@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from repo_doctor.core.errors import TransientError
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index
 from repo_doctor.index.ranking.corpus import Corpus, Unit
@@ -43,22 +42,14 @@ class TermIndex:
         for shelf in self._shelved:
             self.corpus(shelf)
 
-    def forget(self) -> None:
-        """After a `TransientError`, what was loaded may no longer be in the cache."""
-        self._corpora.clear()
-
     def search(
         self, query: str | Query, shelf: Shelf = "code", limit: int = 20, fields: Mapping[Field, float] = FIELD_WEIGHTS
     ) -> list[Hit]:
         """The units that best match some words, or some weighted `terms`, best first."""
         weights = dict.fromkeys(terms(query), 1.0) if isinstance(query, str) else query
         corpus = self.corpus(shelf)
-        try:
-            counts = occurrences(corpus, weights, fields)
-            in_paths = by_file(corpus, corpus.postings("path", weights))
-        except TransientError:
-            self.forget()
-            raise
+        counts = occurrences(corpus, weights, fields)
+        in_paths = by_file(corpus, corpus.postings("path", weights))
         own = bm25(weights, counts, corpus.lengths)
         of_path = bm25(weights, in_paths, [1] * len(corpus.paths))
         shares = [1.0 if shelf != "code" or role_of(path) == "source" else _ASIDE for path in corpus.paths]
