@@ -24,13 +24,14 @@ GROUPS = {
     "words of paths": ("path words",),
     "named symbols": (
         "named", "named often", "named with its class", "named with its module", "field named", "class named",
+        "names used", "file names used",
     ),
-    "paths and links": ("path named", "path in output", "module named", "line named"),
+    "paths and links": ("path named", "path in output", "line named"),
     "frames": ("frame",),
-    "quoted text": ("message", "whole message", "option", "source quoted"),
+    "quoted text": ("message", "whole message", "option", "status code", "source quoted"),
     "spreading": (
         "called by a suspect", "two calls from a suspect", "uses a suspect", "namesake of a suspect",
-        "shares names with a suspect", "inherited",
+        "shares names with a suspect",
     ),
     "priors": ("long function", "many words", "large file", "not the project's own", "not code"),
 }  # fmt: skip

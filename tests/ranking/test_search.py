@@ -97,10 +97,9 @@ def test_a_damaged_index_is_noticed_and_rebuilt(make_repo, damage):
     with sqlite3.connect(file) as connection:
         connection.execute(damage)
     connection.close()
-    words = workspace_of(repo).index.service(TermIndex)
     with pytest.raises(TransientError):
-        words.search("coupon")
-    assert [hit[:3] for hit in words.search("coupon")] == expected
+        hits(repo, "coupon")
+    assert hits(repo, "coupon") == expected
 
 
 def test_a_file_edited_during_a_run_is_not_stored_as_its_old_self(make_repo):

@@ -1,7 +1,9 @@
-"""Signals from the definitions that a report names, in its sentences or its code samples."""
+"""Signals from the names in a report's sentences and code samples: who defines them, and who uses them."""
 
 import math
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 
 from repo_doctor.analysis.reports.tally import Clue, Tally
 from repo_doctor.analysis.reports.wording import module_of
@@ -16,6 +18,7 @@ _CLAUSES = {"title": "the title names {}", "prose": "the report names {}", "code
 _STRESS = {"title": 1.0, "prose": 0.7, "code": 0.35, None: 0.15}
 _RAREST = 7.0
 _MOST_NAMES = 600
+_COMMON_AMONG = 10
 
 
 def defined_names(tally: Tally) -> dict[str, list[int]]:
@@ -62,6 +65,28 @@ def note_names(tally: Tally, defined: dict[str, list[int]]) -> None:
                 for member in tally.inside(unit):
                     clue = Clue(clause.format(f"`{name}`")) if member != unit else None
                     tally.note("class named", member, unique * _STRESS[part], clue)
+
+
+def note_uses(tally: Tally, worth: Mapping[str, float]) -> None:
+    """Code that uses the names which the report writes as code. One that few of the candidates use counts most."""
+    stress: dict[str, float] = {}
+    for name, part in tally.query.as_code.items():
+        stress[whole(name)] = max(_STRESS[part], stress.get(whole(name), 0))
+    of_units, of_files = defaultdict[int, float](float), defaultdict[int, float](float)
+    for term, counts in tally.corpus.postings("body", [term for term in worth if term in stress]).items():
+        if users := counts.keys() & tally.units.keys():
+            value = stress[term] * worth[term] * math.log1p(len(tally.units) / len(users) / _COMMON_AMONG)
+            for unit in users:
+                of_units[unit] += value
+            for file in {tally.corpus.file_of[unit] for unit in users}:
+                of_files[file] += value
+    tally.of_units["names used"] = _shares_of_best(of_units)
+    tally.of_files["file names used"] = _shares_of_best(of_files)
+
+
+def _shares_of_best(totals: Mapping[int, float]) -> dict[int, float]:
+    best = max(totals.values(), default=1)
+    return {number: total / best for number, total in totals.items()}
 
 
 def _note_qualified(tally: Tally, unit: int, definition: Definition, pairs: set[tuple[str, str]]) -> None:

@@ -1,4 +1,4 @@
-"""Signals from places that a report points at: paths, links, modules and the frames of a trace."""
+"""Signals from places that a report points at: paths, links and the frames of a trace."""
 
 import re
 from collections import defaultdict
@@ -6,10 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from repo_doctor import traces
 from repo_doctor.analysis.reports.tally import Clue, Tally
-from repo_doctor.analysis.reports.wording import module_of
 
 _PATH = re.compile(r"(?<![\w./-])([\w./-]{1,300}\.[A-Za-z]\w{0,5})\b(?:(?:#L|:|\"?,? line |\()(\d{1,7}))?")
-_DOTTED = re.compile(r"(?<![\w.:])\w+(?:(?:\.|::)\w+)+")
 _NEARBY_LINES = 25
 """A link's line counts half at this distance: it may be of another version."""
 _MOST_FRAMES = 30
@@ -58,15 +56,6 @@ def _note_line(tally: Tally, file: int, line: int) -> None:
         elif 0 < distance < 6 * _NEARBY_LINES:
             clue = Clue("the report points at a line near it") if distance < _NEARBY_LINES else None
             tally.note("line named", unit, 1 / (1 + distance / _NEARBY_LINES), clue)
-
-
-def note_modules(tally: Tally) -> None:
-    dotted = {f".{name.replace('::', '.')}." for name in _DOTTED.findall(tally.report.text("title", "prose", "code"))}
-    written = "\n".join(dotted)
-    for file in tally.files:
-        module = module_of(tally.corpus.paths[file])
-        if len(module) > 1 and f".{'.'.join(module[-2:])}." in written:
-            tally.note_file("module named", file, 1)
 
 
 def note_frames(tally: Tally, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Signals from text that a report has copied: messages, option names and lines of the source."""
+"""Signals from text that a report has copied: messages, option names, status codes and lines of the source."""
 
 import contextlib
 import math
@@ -16,6 +16,7 @@ _STRING = re.compile(
 )
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#\d.*]*(?:ll?|z)?[a-zA-Z]|[$#]?\{[^{}]*\}|\$\w+|\\[nt]")
 _OPTION = re.compile(r"--\w[\w-]+|\b[^\W_]+(?:[-_]+[^\W_]+)+")
+_STATUS_CODE = re.compile(r"(?<![\w#.:/-])[1-9]\d{2,4}(?![\w/-]|[.:,]\d)")
 _WORDS = re.compile(r"[^\W\d_]+")
 _NOT_TELLING = ("import ", "from ", "use ", "using ", "#include", "package ", ">>>")
 _SHORTEST_LINE = 20
@@ -61,6 +62,7 @@ class _Quoted:
         said = report.text("title", "prose", "code")
         spans = {"".join(groups) for groups in _STRING.findall(said)}
         self._options = {text for text in spans if " " not in text and len(text) > 3} | set(_OPTION.findall(said))
+        self._codes = set(_STATUS_CODE.findall(report.text("title", "prose")))
         lines = {line.lstrip("+-> \t") for line in said.split("\n")} | spans
         self._lines = {line for line in lines if len(line) >= _SHORTEST_LINE and not line.startswith(_NOT_TELLING)}
         self._words = f" {' '.join(_WORDS.findall(report.text().lower()))} "
@@ -71,7 +73,11 @@ class _Quoted:
         for number, line in enumerate(map(str.strip, lines), 1):
             if line in self._lines:
                 yield "source quoted", line, number, 1
-            if ('"' in line or "'" in line or "`" in line) and not line.startswith(("#", "//", "*")):
+            if line.startswith(("#", "//", "*")):
+                continue
+            for code in self._codes.intersection(_STATUS_CODE.findall(line)) if self._codes else ():
+                yield "status code", code, number, 1
+            if '"' in line or "'" in line or "`" in line:
                 for text in map("".join, _STRING.findall(line)):
                     if text in self._options:
                         yield "option", text, number, 1
@@ -103,4 +109,4 @@ def _clause(signal: str, text: str) -> str:
     )
     if signal == "message":
         return f"it holds the report's message, “{shown}”"
-    return f"it handles “{shown}”" if signal == "option" else "the report quotes this line"
+    return f"it handles “{shown}”" if signal != "source quoted" else "the report quotes this line"

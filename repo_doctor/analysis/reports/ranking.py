@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Mapping
 
 from repo_doctor.analysis.reports import places
-from repo_doctor.analysis.reports.names import defined_names, note_names
+from repo_doctor.analysis.reports.names import defined_names, note_names, note_uses
 from repo_doctor.analysis.reports.priors import note_priors
 from repo_doctor.analysis.reports.query import query_of
 from repo_doctor.analysis.reports.quotes import note_quotes
@@ -49,7 +49,7 @@ class Ranking:
             tally.examine(file)
         self.words.note(tally)
         note_names(tally, defined)
-        places.note_modules(tally)
+        note_uses(tally, self.words.worth)
         best_units = heapq.nlargest(_READ_FOR_QUOTES, tally.of_units["words"], key=tally.of_units["words"].__getitem__)
         note_quotes(tally, sorted({*order[:_READ_FOR_QUOTES], *(corpus.file_of[unit] for unit in best_units)}))
         note_priors(tally)

@@ -14,7 +14,7 @@ _EXACT = ("named with its class", "named with its module", "line named", "frame"
 _KINDS = (
     ("named with its class", "named with its module", "named", "class named"),
     ("frame", "line named", "source quoted"),
-    ("message", "option"),
+    ("message", "option", "status code"),
     ("changed",),
 )
 """Signals whose clues say much the same, the one to prefer first."""

@@ -1,8 +1,8 @@
-"""Signals that pass from the leading suspects to what they call, what calls them, and what they inherit or override."""
+"""Signals that pass from the leading suspects to what they call, what calls them, and their overrides."""
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from repo_doctor.analysis.reports.query import NAME
 from repo_doctor.analysis.reports.tally import Clue, Tally
@@ -11,7 +11,6 @@ from repo_doctor.index.ranking.terms import parts, whole
 from repo_doctor.repo.snapshot import Unreadable
 
 _MOST_NAMESAKES = 12
-_GENERATIONS = 3
 _FOLLOWED_FURTHER = 20
 _READ_FOR_NAMES = 4
 _MOST_SHARERS = 25
@@ -41,7 +40,6 @@ class Spreading:
         for leader in list(self._leaders)[:_READ_FOR_NAMES]:
             with contextlib.suppress(Unreadable):
                 self._to_sharers(leader, self._leaders[leader])
-        self._to_bases()
         for (signal, unit), total in self._totals.items():
             self._tally.note(signal, unit, total**0.5, self._clues.get((signal, unit)))
 
@@ -115,19 +113,3 @@ class Spreading:
         for units in rare:
             for unit in units.keys() - {leader}:
                 self._add("shares names with a suspect", unit, share / (len(units) * len(rare)) ** 0.5)
-
-    def _to_bases(self) -> None:
-        for unit, strength in list(self._tally.of_units["class named"].items()):
-            definition = self._tally.units[unit]
-            if definition and definition.bases and definition.name in self._tally.query.as_code:
-                for generation, base in self._ancestors(unit):
-                    for member in self._tally.inside(base):
-                        self._add("inherited", member, strength / generation)
-
-    def _ancestors(self, unit: int) -> Iterator[tuple[int, int]]:
-        heirs = [unit]
-        for generation in range(1, _GENERATIONS + 1):
-            named = ((heir, name) for heir in heirs if (found := self._tally.units.get(heir)) for name in found.bases)
-            choices = (self._defining(name.rpartition(".")[2], heir) for heir, name in named)
-            heirs = [base for bases in choices if len(bases) <= 2 for base in bases]
-            yield from ((generation, base) for base in heirs)
