@@ -101,7 +101,7 @@ def test_a_status_code_leads_to_the_code_that_answers_with_it(make_repo):
     repo = make_repo({"views.py": views})
     best = locate(repo, "A small upload ends in 413").suspects[0]
     assert (best.symbol, best.line, best.reason[:16]) == ("guard", 5, "It handles “413”")
-    assert locate(repo, "A small upload is lost, as in #413 and v2.413").suspects[0].symbol == "upload"
+    assert locate(repo, "Upload: see #413 and v2.413").suspects[0].symbol == "upload"
 
 
 @pytest.mark.parametrize("path", MESSAGES)

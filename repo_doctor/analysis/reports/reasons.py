@@ -36,6 +36,8 @@ def is_supported(ranking: Ranking, units: Sequence[int]) -> bool:
         return True
     if any(tally.of_units["named"].get(unit, 0) >= _CLEARLY_NAMED for unit in leading):
         return True
+    if any(unit in tally.of_units["status code"] and words.shared(unit) for unit in leading):
+        return True
     said = len(words.worth)
     known = sum(bool(units) for units in words.counts.values())
     shared = max((len(words.shared(unit)) for unit in leading), default=0)
