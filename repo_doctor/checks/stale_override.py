@@ -22,10 +22,13 @@ class StaleOverride(Check):
     def run(self) -> Iterator[Claim]:
         comparison = compare(self.change, self.before, self.after)
         left = [*orphaned_overrides(comparison), *unfit_overrides(comparison)]
-        for group in grouped(left, lambda each: (each.what, each.base)).values():
-            yield self._left_behind(comparison, group)
-        told = {each.base for each in left if each.is_sure}
         unmet = (*unmet_demands(comparison), *unsatisfied_interfaces(comparison), *incomplete_impls(comparison))
+        # One finding for a method, and the surer one.
+        told = {each.base for each in left if each.is_sure}
+        demanded = {each.demand for each in unmet if each.is_sure} - told
+        for (_, base), group in grouped(left, lambda each: (each.what, each.base)).items():
+            if base not in demanded:
+                yield self._left_behind(comparison, group)
         for demand, heirs in grouped(unmet, lambda each: each.demand).items():
             if demand not in told:
                 yield self._unmet(comparison, heirs)

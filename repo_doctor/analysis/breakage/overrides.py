@@ -9,6 +9,7 @@ from repo_doctor.analysis.breakage.calls import CallSite, altered_functions, cal
 from repo_doctor.analysis.breakage.comparison import Comparison
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.breakage.signatures import is_required, misfit, positional, shifted
+from repo_doctor.analysis.breakage.sites import place_of
 from repo_doctor.analysis.breakage.successors import successor
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Located
@@ -84,6 +85,8 @@ def unfit_overrides(comparison: Comparison) -> Iterator[LeftBehind]:
             proof = _awaited_call(comparison, base, override) if is_left else None
             yield from [LeftBehind("async", base, override, bool(proof), proof)] * is_left
         elif _refuses(after, base, override) - (refused := _refuses(before, old_base, old)):
+            if after.is_waived(*place_of(override)) and not is_left:
+                continue
             is_typed = after.language(base.path) != "python"
             proof = None if is_typed else _refused_call(comparison, base, override)
             if is_typed or proof or (is_left and not refused):

@@ -68,7 +68,7 @@ def _alternatives(statement: Term) -> Iterator[Term]:
     elif value.kind == "if":
         yield from value.rest
     elif value.kind == "operation" and value.name in ("??", "||", "or"):
-        yield value.second
+        yield from (value.first, value.second) if value.second.kind == "null" else (value.second,)
     else:
         yield value
 
