@@ -93,12 +93,13 @@ def test_the_line_to_fix_comes_first(follow, error, program):
 def test_a_null_that_was_checked_for_is_not_blamed(follow, check):
     program = "def find():\n    return None\ndef show():\n    user = find()\n    {}\n    return user.name  # crash\n"
     assert follow({"a.py": program.format("pass")}, NULL)[0].sure
-    assert not follow({"a.py": program.format(check)}, NULL)
+    causes = follow({"a.py": program.format(check)}, NULL)
+    assert all(cause.faint for cause in causes if "`find`" in cause.suspect.text)
 
 
 def test_a_value_that_was_overwritten_is_not_blamed(follow):
     program = "def show(users):\n    user = None\n    user = User()\n    return user.name  # crash\n"
-    assert not follow({"a.py": program}, NULL)
+    assert all(cause.faint for cause in follow({"a.py": program}, NULL))
 
 
 def test_two_equal_causes_are_both_given_and_neither_firmly(follow):
@@ -111,9 +112,9 @@ def test_two_equal_causes_are_both_given_and_neither_firmly(follow):
             user = stored() if fresh else cached()
             return user.name  # crash
         """
-    first, second = follow({"a.py": program}, NULL)
+    first, second = follow({"a.py": program}, NULL)[:2]
     assert {first.suspect.text, second.suspect.text} == {"`cached` returns `None`.", "`stored` returns `None`."}
-    assert first.claim.text.startswith("Most likely") and not first.sure
+    assert first.claim.text.startswith("One possible cause") and not (first.sure or first.faint)
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,9 @@ def from_lookup(program: Program, trail: Trail, container: Term, key: Term) -> I
         wrong = symptom.as_key(keys_of(program, trail, container))
         yield trail.showing(wrong).to(key, odds=1.0 if wrong.keys else 0.75)
         if symptom.kind == "null" and not wrong.keys and trail.term.kind == "index":
-            yield trail.showing(symptom.turned("index")).to(key)
+            yield trail.showing(symptom.turned("index")).to(key, odds=0.85)
     elif is_absent and (known or "").lstrip("-").isdigit():
-        yield trail.showing(symptom.turned("empty")).to(container)
+        yield trail.showing(symptom.turned("empty")).to(container, odds=0.9)
 
 
 def from_length(trail: Trail, measured: Term) -> Iterator[Trail]:
@@ -79,7 +79,7 @@ def _from_callee(program: Program, trail: Trail, callee: Term) -> Iterator[Trail
         fields = [label(each) for each in callee.rest if each.kind == "assign"]
         given = None if has_constructor else argument_for(call, key, fields.index(key) if key in fields else -1)
         if given:
-            yield trail.opened().to(given)
+            yield trail.opened().to(given, "assigned")
         else:
             yield from variables.from_fields(program, inside, callee)
 
@@ -162,7 +162,7 @@ def _from_unknown(program: Program, trail: Trail) -> Iterator[Trail]:
         return
     is_same = symptom.kind == "value" or (symptom.kind in ("index", "zero") and does(call, "may be zero", "rounds up"))
     source = trail.showing(symptom if is_same and not symptom.keys else symptom.turned("value"))
-    odds = 0.9 if is_same or does(call, "may be null") else 0.6
+    odds = 0.95 if is_same else 0.9 if does(call, "may be null") else 0.6
     yield from (source.to(each, odds=odds) for each in call.parts if each and each.kind != "function")
 
 

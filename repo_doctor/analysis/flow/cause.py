@@ -15,6 +15,7 @@ class Cause:
     """The first line of its first evidence is the line to fix."""
     sure: bool
     """The code makes the very value that the error describes, and no rival comes close."""
+    likely: bool = True
     faint: bool = False
     """The value only passes here. That makes a suspect, and not an answer."""
     dated: bool = True

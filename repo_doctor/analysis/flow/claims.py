@@ -24,7 +24,7 @@ def cause_of(snapshot: Snapshot, finding: Finding, crash: tuple[str, int], *, su
     hops = list(_hops(snapshot, finding, crash))
     if len(hops) > _MOST_HOPS:
         hops = [*hops[: _MOST_HOPS // 2], *hops[-_MOST_HOPS // 2 :]]
-    return Cause(claim, tuple(hops), suspect, sure)
+    return Cause(claim, tuple(hops), suspect, sure, likely)
 
 
 def _claim(kind: str, clause: str, evidence: tuple[Evidence, ...]) -> Claim:

@@ -9,6 +9,7 @@ Trait = Literal[
     "keeps", "unwraps", "looks up", "picks", "maps", "filters", "cuts", "stores", "puts", "removes", "defaults",
     "may be null", "gives nothing", "may be zero", "may be negative", "rounds up", "measures", "allocates", "releases",
     "freezes", "reads environment", "loads", "normalises", "fails", "asserts", "counts up", "numbers", "pairs up",
+    "changes",
 ]  # fmt: skip
 
 _TRAITS: dict[Trait, str] = {
@@ -32,7 +33,7 @@ _TRAITS: dict[Trait, str] = {
     "puts": "put set insert store setdefault putifabsent add tryadd emplace setattr setitem",
     "removes": "remove delete clear pop shift erase removeat discard splice truncate drain popitem unset retain "
     "removeif removeall deleteif keepif",
-    "defaults": "unwrapor unwraporelse orelse orelseget getorelse getordefault",
+    "defaults": "unwrapor unwrapordefault unwraporelse orelse orelseget getorelse getordefault",
     "may be null": "find match search fullmatch exec firstordefault lastordefault singleordefault firstornull detect "
     "poll peek getenv getenvironmentvariable getproperty getresource getresourceasstream readline listfiles fopen "
     "strchr strrchr strstr strtok fgets opendir queryselector getelementbyid fetchone findone findby first last "
@@ -44,7 +45,7 @@ _TRAITS: dict[Trait, str] = {
     "rounds up": "ceil ceiling round randint",
     "measures": "len length size count strlen sizeof",
     "allocates": "malloc calloc realloc make new[] alloca withcapacity",
-    "releases": "close dispose free delete fclose shutdown destroy release disconnect end terminate realloc",
+    "releases": "close closing dispose free delete fclose shutdown destroy release disconnect end terminate realloc",
     "freezes": "of copyof aslist unmodifiablelist unmodifiablemap unmodifiableset emptylist emptymap emptyset "
     "singletonlist singletonmap tolist listof mapof freeze tuple frozenset mappingproxytype asreadonly",
     "reads environment": "getenv getenvironmentvariable lookupenv environ env",
@@ -54,6 +55,7 @@ _TRAITS: dict[Trait, str] = {
     "toupperinvariant downcase upcase lowercase uppercase strtolower strtoupper trimspace tosym tos str int toi",
     "fails": "errorf err anyhow",
     "asserts": "assert require check ensure checkargument checkstate debugassert invariant",
+    "changes": "extend update addall putall addrange sort reverse fill write pushstr entry freeze",
     "counts up": "range",
     "numbers": "enumerate",
     "pairs up": "items entries entryset",

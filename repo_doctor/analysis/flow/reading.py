@@ -8,6 +8,7 @@ from repo_doctor.languages.values import Term
 _CONSTRUCTORS = frozenset({"__init__", "__post_init__", "constructor", "initialize", "__construct"})
 _ASYNC = re.compile(r"(?:(?:public|private|protected|static)\s+)*async\b")
 _ENDLESS = ("", "true", "True", "1")
+RETURN_IS_OPTIONAL = ("python", "javascript", "typescript", "tsx", "php")
 LITERALS = ("text", "number", "boolean", "null")
 
 
@@ -56,6 +57,15 @@ def is_fallback(term: Term | None) -> bool:
 
 def positional(call: Term) -> list[Term]:
     return [argument for argument in call.rest if argument and argument.kind != "pair"]
+
+
+def called_variable(call: Term) -> Term | None:
+    """The name of a plain call, read as a variable that holds the function."""
+    if call.first or not call.name:
+        return None
+    name = call.source.term(call.anchor, "name", call.name)
+    name.parent = call
+    return name
 
 
 def parameters(function: Term) -> list[Term]:
@@ -156,6 +166,17 @@ def earlier_exits(term: Term) -> Iterator[tuple[Term, bool]]:
             for earlier in reversed(outer.parts):
                 if earlier.end <= term.start and earlier.kind == "if" and not can_fall_through(earlier.second):
                     yield earlier.first, earlier.name == "unless"
+
+
+def deciding_tests(term: Term) -> Iterator[Term]:
+    """What decides whether a term is reached, nearest first. After a loop, that is what could have ended the loop."""
+    yield from (test for test, _ in conditions(term))
+    block = term.inside("block")
+    for before in [each for each in block.parts if each.end <= term.start][-1:] if block else []:
+        if before.kind in ("each", "loop"):
+            yield from (each.first for each in before.walk() if each.kind == "if")
+    yield from (loop.first for loop in term.ancestors() if loop.kind == "loop" and not loop.first.holds(term))
+    yield from (test for test, _ in earlier_exits(term))
 
 
 def facts_of(test: Term, outcome: bool) -> Iterator[tuple[Term, bool]]:

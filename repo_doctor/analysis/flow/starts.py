@@ -9,7 +9,15 @@ from repo_doctor.analysis.flow.calls import from_lookup
 from repo_doctor.analysis.flow.constants import arm_keys
 from repo_doctor.analysis.flow.guards import from_guard, from_test
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import LITERALS, called_name, definition_of, label, parameters, positional
+from repo_doctor.analysis.flow.reading import (
+    LITERALS,
+    called_name,
+    called_variable,
+    definition_of,
+    label,
+    parameters,
+    positional,
+)
 from repo_doctor.analysis.flow.symptom import Symptom
 from repo_doctor.analysis.flow.trail import Trail
 from repo_doctor.analysis.flow.variables import local_mentions
@@ -83,9 +91,7 @@ class Scene:
 
     def _called_variables(self) -> Iterator[Term]:
         for call in self.of_kind("call") if not self.crash.callee else ():
-            name = call.source.term(call.anchor, "name", call.name)
-            name.parent = call
-            if call.name and not call.first and local_mentions(name)[1]:
+            if (name := called_variable(call)) and local_mentions(name)[1]:
                 yield name
 
     def _from_failure(self) -> Iterator[Trail]:
@@ -157,7 +163,8 @@ class Scene:
             if term.name == "slice" and term.source.language == "go"
             for bound in term.rest
         ]
-        return [*((term, term.first, term.second) for term in found), *slices]
+        bounds = [(term, term.first, term.part(2)) for term in found if library.does(term, "cuts") and term.part(2)]
+        return [*((term, term.first, term.second) for term in found), *bounds, *slices]
 
     def _keys(self) -> Iterator[Trail]:
         lookups = self._lookups()
@@ -189,7 +196,8 @@ class Scene:
         name = self.symptom.name
         for term in self.of_kind("member", "call", "index", "operation"):
             if term.first and (term.name == name or (name, term.kind) == ("[]", "index")):
-                yield self.trail(term.first, self.symptom._replace(kind="type"))
+                if term.first.kind != "self" or term.source.language != "python":
+                    yield self.trail(term.first, self.symptom._replace(kind="type"))
                 yield self.trail(term, self.symptom.turned("null"), 0.9).within(name, term).to(term.first)
 
     def _mistyped(self) -> Iterator[Trail]:
@@ -200,7 +208,8 @@ class Scene:
         for term in self._pointed_at([each for each in self.terms if each.name in _ARITHMETIC]):
             for side, actual in zip(term.parts, (symptom.actual, symptom.other), strict=False):
                 if side.kind not in LITERALS:  # Arithmetic is meant for numbers, so the other side is the odd one.
-                    odds = 0.6 if actual in ("integer", "float") else 1.0
+                    is_beside_text = "text" in (symptom.actual, symptom.other)
+                    odds = 1.0 if actual == "text" else 0.6 if actual == "integer" or is_beside_text else 0.85
                     yield self.trail(side, symptom._replace(actual=actual), odds)
 
     def _spread_keywords(self) -> Iterator[Trail]:

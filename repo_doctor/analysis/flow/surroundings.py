@@ -25,6 +25,7 @@ _MOST_HOMES = 3
 _MOST_NEIGHBOURS = 150
 _MOST_NEIGHBOUR_CHARS = 700_000
 _MOST_FRAMES = 25
+_HEADING = r"\b(?:def|function|fn|func|fun|class|struct) (?:self\.|\([^()]*\) )?"
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c", "kotlin": "java"}
 
 
@@ -35,7 +36,10 @@ class Surroundings:
         self.index = index
         self.crash = crash
         self.sites = distinct(crash.sites)[:_MOST_FRAMES]
+        self.is_failed_test = role_of(crash.site.path) == "test"
+        self.is_under_test = any(role_of(site.path) == "test" for site in self.sites)
         self.effort = 0
+        self._most_effort = _MOST_EFFORT
         self.visited: dict[Term, None] = {}
         """The functions that the search has been in, in order."""
         self._nearby = nearby
@@ -55,7 +59,17 @@ class Surroundings:
     @property
     def is_spent(self) -> bool:
         """Work is counted, not timed, so that a busy machine gives the same answer."""
-        return self.effort + sum(source.effort for source in self._sources.values() if source) > _MOST_EFFORT
+        return self._spent > self._most_effort
+
+    def allow(self, effort: int) -> None:
+        """From now on, this much more work may be done."""
+        if self.is_spent:  # What was sought with no work left was cut short.
+            self._mentions.clear()
+        self._most_effort = self._spent + effort
+
+    @property
+    def _spent(self) -> int:
+        return self.effort + sum(source.effort for source in self._sources.values() if source)
 
     def text(self, path: str) -> str:
         try:
@@ -93,6 +107,14 @@ class Surroundings:
         alike = re.compile(rf"\b{re.escape(name[:1])}\w{{{max(len(name) - 3, 1)},{len(name) + 1}}}\b")
         return set(alike.findall("\n".join(self._neighbours.values())[: 3 * _MOST_CHARS_A_NAME]))
 
+    def headings(self) -> dict[str, list[str]]:
+        """The names that the nearest source files define, each with its files. Nothing is parsed."""
+        found: dict[str, list[str]] = {}
+        for path, text in self._neighbours.items():
+            for name in dict.fromkeys(re.findall(rf"{_HEADING}(\w+)", text)) if role_of(path) == "source" else ():
+                found.setdefault(name, []).append(path)
+        return found
+
     def is_named_in_code(self, text: str) -> bool:
         return any(text in code for code in self._neighbours.values())
 
@@ -129,7 +151,7 @@ def distinct(sites: Iterable[Site]) -> list[Site]:
 
 def _defining(name: str, texts: dict[str, str]) -> list[str]:
     """The few files that define a function or class of this name. Parsing all that mention it would cost too much."""
-    heading = re.compile(rf"\b(?:def|function|fn|func|fun|class|struct) (?:self\.|\([^()]*\) )?{re.escape(name)}\b")
+    heading = re.compile(rf"{_HEADING}{re.escape(name)}\b")
     paths = [path for path, text in texts.items() if heading.search(text)]
     return paths if len(paths) <= _MOST_HOMES else []
 

@@ -81,9 +81,13 @@ _PATTERNS: tuple[tuple[Kind, str], ...] = (
     ("null", r'(?:(?:invoke|field) "(?:[^"(]*\.)?(?P<name>\w+)[^"]*" )?because [\w ]*"(?P<subject>[^"]+)" is null'),
     ("null", r"\(\$(?P<subject>\w+)\) must be of type \S+ null given"),
     ("null", r"(?P<name>\w+) (?:must not be accessed before|has not been initialized)"),
-    ("null", r"NoneType|NullPointer|NullReference|ArgumentNull|nil pointer|nil map|`None` value|SEGV|Segmentation"),
+    (
+        "null",
+        r"NoneType|NullPointer|NullReference|ArgumentNull|nil pointer|nil map|`None` value|SEGV|Segmentation",
+    ),
     ("null", r"(?i:\bnil\b|NilClass|null (?:given|returned)|received (?:undefined|null)|(?:undefined|null) is not)"),
-    ("null", r"\bis (?:undefined|null)\b|convert undefined or null|on (?:value of type )?null|No value present"),
+    ("null", r"\bis (?:undefined|null)\b|convert undefined or null|on (?:value of type )?null"),
+    ("null", r"No value present|Nullable object must"),
     ("missing", r"""KeyError: (?:key not found: )?:?['"]?(?P<name>[^'"\n]*)"""),
     ("missing", r"""(?:given key|Undefined array key|Undefined index:?) ['"]?(?P<name>[^'"\s]+)"""),
     ("missing", r"KeyNotFound|no entry found|map::at|Key \S+ is missing"),
@@ -93,13 +97,13 @@ _PATTERNS: tuple[tuple[Kind, str], ...] = (
     ("index", r"out of (?:range for slice|bounds)|buffer-(?:over|under)flow"),
     ("zero", r"(?i:by (?:zero|0)|ZeroDivision|non-zero|not be zero|non-positive|divisor of zero)|FPE"),
     ("zero", r"must be (?:positive|greater than 0)|argument to Int(?:63)?n"),
-    ("attribute", rf"'{_ACTUAL}' object has no attribute '(?P<name>\w+)"),
+    ("attribute", rf"'{_ACTUAL}' object has no attribute '(?:_[A-Z]\w*?(?=__))?(?P<name>\w+)"),
     ("attribute", rf"method [`'](?P<name>{_METHOD})' for (?:an instance of |#<|.*:(?=[A-Z]\w*$))(?P<actual>[\w:]*\w)?"),
     ("attribute", rf"undefined method {_ACTUAL}::(?P<name>\w+)"),
     ("attribute", rf"member function (?P<name>\w+)\(\) on {_ACTUAL}"),
     ("attribute", r"\.(?P<name>[\w$]+) is not a function"),
     ("null", r"(?P<subject>\S+) is not a (?:function|constructor)"),
-    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError(?!.*JSON)"),
+    ("spelling", r"NameError|UnboundLocal|ReferenceError|ImportError|ModuleNotFound|SyntaxError(?!.*(?:JSON|regular))"),
     ("spelling", r"has no attribute|Call to undefined|Cannot find module|LoadError"),
     ("type", rf"'{_ACTUAL}' and '{_OTHER}'"),
     ("type", rf"operand types: {_ACTUAL} \S+ {_OTHER}"),
@@ -115,6 +119,7 @@ _PATTERNS: tuple[tuple[Kind, str], ...] = (
     ("type", rf"""TypeError.*(?:\bnot|\bgot|instance,|type:?) ['"]?{_ACTUAL}['"]?(?:\)|$| found)"""),
     ("type", rf"'{_ACTUAL}' object|(?P<subject>\S+) is not iterable|ClassCast|InvalidCast|INVALID_ARG_TYPE"),
 )
+_GOT_NOTHING = r"\bassert None\b|^None != |\w != None$|unexpectedly None|(?:Received:|expected|actual:) undefined"
 _NOT_TYPES = ("iterable", "callable", "subscriptable", "serializable")
 
 
@@ -132,4 +137,4 @@ def symptom_of(error_type: str, message: str, line: str = "") -> Symptom:
             said = {group: text.rstrip(".") for group, text in found.groupdict().items() if text}
             actual, other, expected = (type_named(said.get(group, "")) for group in ("actual", "other", "expected"))
             return Symptom(kind, message, said.get("name", ""), said.get("subject", ""), actual, other, expected)
-    return Symptom("null" if is_assertion and re.search(r"\bassert None\b", message) else "value", message)
+    return Symptom("null" if is_assertion and re.search(_GOT_NOTHING, message) else "value", message)

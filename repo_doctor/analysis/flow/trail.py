@@ -23,6 +23,7 @@ Link = Literal[
     "outside",
     "ended",
     "by name",
+    "tested",
 ]
 
 
@@ -133,6 +134,8 @@ class Finding(NamedTuple):
     """The fault would be in a value as it is written, and not in what the code does with one."""
     is_edit: bool = False
     """Nothing is known against the line but that it changed."""
+    is_tie: bool = False
+    """Nothing is known against the line but that the failure depends on it."""
 
     @property
     def place(self) -> tuple[str, int]:

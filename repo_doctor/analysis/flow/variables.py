@@ -55,7 +55,7 @@ def from_name(program: Program, trail: Trail) -> Iterator[Trail]:
     mentions, bindings = local_mentions(name)
     if bindings:
         for binding in reaching(name, bindings):
-            if trail.symptom.kind != "null" or trail.path or not _is_ruled_out(binding, name, bindings):
+            if trail.symptom.kind != "null" or trail.path or not is_ruled_out(binding, name, bindings):
                 yield from _from_binding(program, trail, binding)
         yield from _from_writes(trail, mentions)
         return
@@ -253,7 +253,7 @@ def _is_own(term: Term) -> bool:
     return term.kind == "function"
 
 
-def _is_ruled_out(binding: Binding, use: Term, bindings: list[Binding]) -> bool:
+def is_ruled_out(binding: Binding, use: Term, bindings: list[Binding]) -> bool:
     """A null from this binding would have been caught by a test, or replaced."""
     since = binding.name.start
     later = (each.binder for each in bindings if since < each.name.start < use.start)

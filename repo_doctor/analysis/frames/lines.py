@@ -75,7 +75,8 @@ class Fit:
         """How strongly the file's content says that it is the frame's file: 0 to 6."""
         points = 0
         if self.quoted_at:
-            points += 3 if len(set(re.findall(r"\w+", self.frame.source))) >= _WORDS_OF_A_DISTINCTIVE_LINE else 1
+            words = set(re.findall(r"\w+", self.frame.source))  # Every program calls its `main` in the same words.
+            points += 3 if len(words) >= _WORDS_OF_A_DISTINCTIVE_LINE and "main" not in words else 1
         if self.functions and self.name.plain.lower() != "main":
             points += 1 + (self.name.is_distinctive or self.has_owner) + any(map(self._holds_stated, self.functions))
             points -= bool(self.frame.source and not self.quoted_at)
@@ -98,13 +99,17 @@ class Fit:
         if self.quoted_at or self.is_displaced:
             return False
         statement = "\n".join(self._statement())
+        if self.file.path.endswith(".go") and re.match(r"\s*(?:}$|return\b)", self._stated_text):
+            statement += "".join(self.lines[number - 1] for number in self._body if "defer " in self.lines[number - 1])
         lacking = (clue.pattern for clue in clues if clue.required and not re.search(clue.pattern, statement))
         return any(re.search(pattern, self.lines[number - 1]) for pattern in lacking for number in self._body)
 
     def agrees(self, clues: Sequence[Clue], line: int) -> bool:
         """Whether a line has the frame's column and all that it must have."""
         text = self.lines[line - 1]
-        return self._has_column(text) and all(re.search(clue.pattern, text) for clue in clues if clue.required)
+        return self._has_column(text) and all(
+            re.search(clue.pattern, text) for clue in clues if clue.required and clue.usual
+        )
 
     def best_line(self, clues: Sequence[Clue], shift: int | None, usual_shift: int) -> tuple[int, bool] | None:
         """The line that the clues favour, and whether they single it out.

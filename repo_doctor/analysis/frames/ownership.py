@@ -63,9 +63,13 @@ class Ownership:
         # Nothing but places, as in a panic with no backtrace: then the line itself must suit the error.
         fit = fits[0]
         clues = clues_for(fit.frame, None, failure) if fit.frame == frames[0] else []
+        if fit.frame in frames[1:]:  # Every program has a `main`, so it must make the call that the trace shows.
+            clues = clues_for(fit.frame, frames[frames.index(fit.frame) - 1], None)
         if not against and not fit.is_displaced and fit.agrees(clues, fit.frame.line):
             return True
-        telling = fit.proof or (fit.frame.column and not fit.name.plain and any(clue.required for clue in clues))
+        telling = fit.proof or (
+            fit.frame.column and not fit.name.plain and any(clue.required and clue.usual for clue in clues)
+        )
         moved = fit.best_line(clues, None, 0) if telling and against <= fit.is_contradicted else None
         return bool(moved and fit.agrees(clues, moved[0]))
 

@@ -8,6 +8,7 @@ from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
 from repo_doctor.analysis.flow.reading import (
     LITERALS,
+    RETURN_IS_OPTIONAL,
     can_fall_through,
     definition_of,
     exits,
@@ -19,8 +20,6 @@ from repo_doctor.analysis.flow.reading import (
 from repo_doctor.analysis.flow.spelling import related
 from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PASSES, PLAIN, SHAPES, Finding, Trail
 from repo_doctor.languages.values import Term
-
-_RETURN_IS_OPTIONAL = ("python", "javascript", "typescript", "tsx", "php")
 
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -53,7 +52,7 @@ def _handled(trail: Trail) -> Iterator[Finding]:
     term, into = trail.term, trail.into
     write = write_through(term) if trail.link == "stored" else None
     is_itself = len(trail.path) == bool(write)
-    is_kept = write or (into and into.kind in ("pair", "member"))
+    is_kept = write or (into.kind in ("pair", "member") if into else trail.link == "assigned")
     stored = write.value if write else term
     is_plain = trail.symptom.kind == "value" and not write and stored.kind not in ("call", "index")
     is_plain |= stored.kind in (*LITERALS, "list", "record")  # These speak for themselves.
@@ -61,7 +60,7 @@ def _handled(trail: Trail) -> Iterator[Finding]:
         yield Finding(
             trail, COMPUTES * 1.1, f"the value is stored by {doer(stored)}, from {code(stored, 'this line')}", stored
         )
-    elif definition_of(term):
+    elif definition_of(term) and "self" not in (term.kind, term.kind == "return" and term.first.kind):
         value = code(term.first, "") if term.kind == "return" and term.first.line == term.line else ""
         text = f"the value comes from {doer(term)}" + (f", which returns {value}" if value else "")
         if into and trail.link == "assigned" and into.kind in ("name", "member") and into.line == term.line:
@@ -127,7 +126,7 @@ def _set_on_copy(trail: Trail, field: Term) -> Iterator[Finding]:
 
 def _unawaited(trail: Trail, callee: Term) -> Iterator[Finding]:
     call = trail.term
-    if not is_async(callee) or call.source.language not in _RETURN_IS_OPTIONAL or trail.link == "returned":
+    if not is_async(callee) or call.source.language not in RETURN_IS_OPTIONAL or trail.link == "returned":
         return
     ways = (each.term for each in trail.history())
     is_awaited = any(each.kind == "await" or each.name in ("then", "run", "gather", "all") for each in ways)
@@ -147,7 +146,7 @@ def _wrappers(program: Program, trail: Trail, callee: Term) -> Iterator[Term]:
 
 def _no_result(trail: Trail, callee: Term) -> Iterator[Finding]:
     body = callee.part(-1)
-    if trail.symptom.kind != "null" or trail.path or callee.source.language not in _RETURN_IS_OPTIONAL:
+    if trail.symptom.kind != "null" or trail.path or callee.source.language not in RETURN_IS_OPTIONAL:
         return
     results = exits(callee)
     if body.kind == "block" and body.parts and can_fall_through(body) and all(each.kind != "yield" for each in results):

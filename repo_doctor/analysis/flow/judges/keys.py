@@ -63,6 +63,8 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
     if not is_typed and (spelling := near_miss(key, present)):
         yield from misspelling(program, trail, present[spelling], spelling)
     elif symptom.kind in ("null", "missing", "zero", "empty"):
+        if is_typed and _has_initial_value(program, record, key):
+            return
         is_whole = all(each.kind != "spread" for each in record.parts) and (present or is_typed)
         built = (
             named(record.name)
@@ -74,6 +76,11 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
         what = f"builds {built} without"
         strength = COMPUTES * 0.8 if not is_whole else MAKES if is_typed else CAN_MAKE
         yield Finding(trail, strength, f"{doer(record)} {what} {_key_in_words(trail)}", record, (read,), is_data=True)
+
+
+def _has_initial_value(program: Program, record: Term, field: str) -> bool:
+    mentions = (each for owner in program.classes(record.name) for each in owner.source.mentions(field, owner))
+    return any(declaring_class(each) and each.parent and each.parent.second for each in mentions)
 
 
 def _of_call(program: Program, trail: Trail) -> Iterator[Finding]:

@@ -12,6 +12,8 @@ from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PLAIN, SH
 from repo_doctor.analysis.flow.variables import aliases
 from repo_doctor.languages.values import Term
 
+_TESTS_OF_NULL = ("==", "===", "!=", "!==", "is", "is not", "!", "not", "&&", "||", "and", "or")
+
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     term, kind = trail.term, trail.symptom.kind
@@ -47,7 +49,7 @@ def _is_called_in_loop(program: Program, trail: Trail, change: Term) -> bool:
 def _tested_backwards(program: Program, trail: Trail) -> Iterator[Finding]:
     """The value is used just where a test found it null."""
     use = trail.term
-    if use.inside("raise") or any(each.first.holds(use) for each in use.ancestors() if each.kind == "if"):
+    if use.inside("raise") or not use.parent or use.parent.kind == "if" or use.parent.name in _TESTS_OF_NULL:
         return
     writes = (
         [each for each in aliases(program, use) if each.start < use.start and binding_of(each)]
@@ -113,7 +115,7 @@ def _released(program: Program, trail: Trail) -> Iterator[Finding]:
 
 def _releases(program: Program, call: Term, given: Term) -> Iterator[Term]:
     """The call itself, or those by which the function that it runs releases the argument."""
-    if library.does(call, "releases"):
+    if library.does(call, "releases") and all(_lets_go(callee) for callee, _ in program.callees(call)):
         yield call
         return
     for callee, _ in program.callees(call):
@@ -121,3 +123,8 @@ def _releases(program: Program, call: Term, given: Term) -> Iterator[Term]:
             if name and argument_for(call, name, position) is given:
                 uses = (each.parent for each in callee.source.mentions(name, callee))
                 yield from (use for use in uses if use and use.kind == "call" and library.does(use, "releases"))
+
+
+def _lets_go(function: Term) -> bool:
+    """A method of the repository's own may be called `close` and close nothing."""
+    return any(library.does(each, "releases") or (each.kind == "assign" and each.second) for each in function.walk())

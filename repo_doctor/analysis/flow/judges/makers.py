@@ -1,12 +1,14 @@
 """The term that made the bad value, and where it put it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from repo_doctor.analysis.flow.judges.verdicts import is_range, verdict_on
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import constructors, label
-from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PASSES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.analysis.flow.reading import constructors, deciding_tests, label
+from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, MAKES, PASSES, PLAIN, SHAPES, Finding, Trail
+from repo_doctor.languages.values import Term
 
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -19,11 +21,21 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _of_nothing(trail)
     elif verdict := verdict_on(trail):
         (strength, remark), into = verdict, trail.arrival.into
+        if term.kind == "null" and any(program.callees(each) for each in _calls_that_decide(trail)):
+            strength = min(strength, CAN_MAKE)  # That function may be what is wrong.
         if strength >= CAN_MAKE and (entry := _packed_by(trail)):
             text = f"{doer(entry.term)} puts in {code(entry.term)}, which has the type that the error names"
             yield Finding(trail, PLAIN, text, entry.term)
+        is_asked = trail.symptom.kind == "null" and strength == SHAPES and term.kind in ("index", "call")
+        if is_asked and trail.arrival.link == "returned":
+            strength = COMPUTES  # An accessor only reports what its table holds.
         also = (into,) if into and into.kind != "function" else ()
         yield Finding(trail, strength, _said(trail, remark), term, also, is_data=True)
+
+
+def _calls_that_decide(trail: Trail) -> Iterator[Term]:
+    tests = islice(deciding_tests(trail.term), 1)
+    return (each for test in tests for each in test.walk() if each.kind == "call")
 
 
 def _packed_by(trail: Trail) -> Trail | None:

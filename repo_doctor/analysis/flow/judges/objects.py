@@ -14,6 +14,7 @@ from repo_doctor.analysis.flow.variables import aliases, field_mentions, local_m
 from repo_doctor.languages.values import Term
 
 _READING = r"(?i)(?:is|has|get|contains|includes?|each|for_?each|index_?of|starts|ends|equals)|.*\?$"
+_MAKE_FIELDS_UP = ("__getattr__", "method_missing", "__get")
 _FIELDS_START_NULL = ("ruby", "php", "javascript", "typescript", "tsx", "java", "csharp")
 
 
@@ -33,6 +34,8 @@ def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:
     key, read = trail.path[0].key or "", trail.path[0].read
     lineage = program.lineage(trail.term)
     if any(each.kind == "member" and binding_of(each) for each in program.mentions(key)):
+        return
+    if any(part.source.mentions(name, part) for part in lineage for name in _MAKE_FIELDS_UP):
         return
     yield from _set_as_local(trail, lineage, key, read)
     fields = {each.name: each for part in lineage for each in members(part) if each.kind == "member"}

@@ -100,7 +100,7 @@ def _miscalled(scene: Scene) -> Iterator[Finding]:
     for call, callee in pairs:
         text = f"this call does not fit the parameters of {named(call.name)}"
         is_plain = all(each.kind != "spread" for each in call.rest)
-        yield Finding(scene.trail(call), MAKES if is_plain else CAN_MAKE, text, call, (callee,))
+        yield Finding(scene.trail(call), MAKES if is_plain else SHAPES, text, call, (callee,))
         yield Finding(scene.trail(call), SHAPES, f"{named(callee.name)} does not take what it is given", callee)
 
 

@@ -88,11 +88,16 @@ def _by_cause(case: Case) -> list[list[Problem]]:
     groups: dict[str | int, list[Problem]] = {}
     for problem in sorted(problems(case), key=_is_in_test):
         best = _answer(problem, case)
-        groups.setdefault(best[0].claim.evidence[0].place if best else problem.number, []).append(problem)
+        groups.setdefault(_identity(best[0]) if best else problem.number, []).append(problem)
     return sorted(
         groups.values(),
         key=lambda group: (_is_unexplained_test(group[0], case), -sum(problem.count for problem in group)),
     )
+
+
+def _identity(cause: "Cause") -> str:
+    """Two guesses at one line are one cause only if they say the same of it."""
+    return cause.claim.evidence[0].place + ("" if cause.likely else cause.suspect.text)
 
 
 def _claims(group: list[Problem], case: Case) -> Iterator[Claim]:

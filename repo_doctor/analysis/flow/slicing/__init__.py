@@ -1,0 +1,121 @@
+"""All that the failing line depends on, whatever the error says.
+
+The search follows one kind of bad value and is easily lost. This is a plain backward slice, with fields matched by
+name. It seldom knows why a line is wrong, so it seconds what the search found, and adds suspects that it missed.
+"""
+
+import heapq
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.phrases import code, doer
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import LITERALS, definition_of
+from repo_doctor.analysis.flow.slicing import slips
+from repo_doctor.analysis.flow.slicing.dependence import sources_of, tests_before
+from repo_doctor.analysis.flow.slicing.tested import named_by_test
+from repo_doctor.analysis.flow.starts import Scene
+from repo_doctor.analysis.flow.trail import Finding, Trail
+from repo_doctor.languages.values import Term
+
+_EFFORT = 1800
+_EFFORT_FOR_A_TEST = 3000
+"""A test is further from the fault than a crash is."""
+_EFFORT_A_STEP = 2
+_LEAST_WEIGHT = 0.2
+_BESIDE_THE_VALUE = 0.7
+_BESIDE_A_NULL = 0.5
+_WORKS = 1.0
+_WRITES = 0.8
+_CHOOSES = 0.6
+_HANDS_ON = 0.3
+_VERBS = {"stored": "stores", "tested": "tests", "returned": "returns"}
+_BLANKS = ("new", "dict", "list", "set")
+
+
+def sliced(scene: Scene) -> Iterator[Finding]:
+    """A finding's strength says how much its term does to the value."""
+    program, order = scene.program, count()
+    program.allow(_EFFORT_FOR_A_TEST if program.is_failed_test else _EFFORT)
+    seen: set[tuple[Term, bool]] = set()
+    with suppress(RecursionError):
+        pending = [(-trail.weight, next(order), trail) for trail in _starts(scene)]
+        heapq.heapify(pending)
+        while pending and not program.is_spent:
+            trail = heapq.heappop(pending)[2]
+            term = trail.term
+            if not term or trail.weight < _LEAST_WEIGHT or (term, bool(trail.entered)) in seen:
+                continue
+            seen.add((term, bool(trail.entered)))
+            program.effort += _EFFORT_A_STEP
+            if function := definition_of(term):
+                program.visited[function] = None
+            if strength := _work_done(program, trail):
+                yield Finding(trail, strength, _said(trail), term, is_tie=True)
+            yield from slips.judge(program, trail)
+            for found in sources_of(program, trail):
+                heapq.heappush(pending, (-found.weight, next(order), found))
+
+
+def _starts(scene: Scene) -> Iterator[Trail]:
+    yield from (scene.trail(function, odds=odds) for function, odds in named_by_test(scene.program))
+    starts = scene.starts()
+    yield from (scene.trail(each.term, odds=each.weight) for each in starts)
+    for quote in scene.symptom.quotes[:2]:  # It may have come through a file or a database, where no trail leads.
+        mentions = (each for each in scene.program.mentions(quote.lstrip(":")) if each not in scene.terms)
+        texts = [each for each in mentions if each.kind == "text" or (each.parent and each.parent.kind == "pair")]
+        yield from (scene.trail(each, odds=1 / len(texts)) for each in texts)
+    for term in scene.terms:
+        beside = scene.trail(
+            term, odds=_BESIDE_A_NULL if starts and scene.symptom.kind == "null" else _BESIDE_THE_VALUE
+        )
+        if term.kind in ("name", "member", "call", "operation"):
+            yield beside
+        yield from tests_before(scene.trail(term) if term.kind == "raise" else beside)
+
+
+def _work_done(program: Program, trail: Trail) -> float:
+    term, is_result = trail.term, "returned" in (trail.link, trail.arrival.link)
+    if term.kind in ("block", "return", "if", "switch", "arm", "function", "self", "pair", "other", "await"):
+        return 0
+    if _is_blank(term.second if term.kind == "assign" else term):
+        return _HANDS_ON
+    if trail.link == "stored" and trail.symptom.kind == "null" and term.kind in ("list", "record", "text", "number"):
+        return _HANDS_ON  # It is there, so it is not what is missing.
+    if trail.link == "stored":
+        return _WORKS if term.kind == "call" and library.does(term, "removes", "releases") else _WRITES
+    if term.kind == "null" and any(each.link == "tested" for each in trail.history()):
+        return _HANDS_ON  # The code expects it.
+    if term.kind in LITERALS:
+        return _WORKS if is_result else _CHOOSES
+    if term.kind == "call":
+        is_own = any(callee.kind == "function" and odds > 0.5 for callee, odds in program.callees(term))
+        if is_own or library.does(term, "keeps", "looks up", "unwraps") or term.name == "require":
+            return _HANDS_ON
+        return _CHOOSES if term.name.lower() in ("split", "explode") and len(term.rest) < 3 else _WORKS
+    if term.kind in ("list", "record") or trail.link == "tested":
+        return _WORKS if term.kind == "operation" else _WRITES
+    if term.kind in ("operation", "template", "comprehension"):
+        return _WORKS
+    return _CHOOSES if is_result and term.kind == "name" else _HANDS_ON
+
+
+def _is_blank(term: Term) -> bool:
+    """An empty container, or a new object that is given nothing."""
+    if term.kind == "call":
+        return (
+            not term.rest
+            and (term.name == "new" or not term.first)
+            and (term.name[:1].isupper() or term.name in _BLANKS)
+        )
+    return term.kind in ("list", "record") and not term.parts
+
+
+def _said(trail: Trail) -> str:
+    term = trail.term
+    verb = "runs" if trail.link == "stored" and term.kind in ("call", "assign") else _VERBS.get(trail.link, "uses")
+    is_telling = term.kind not in ("name", *LITERALS) or trail.link == "tested" or trail.link == "returned"
+    shown = code(term, "") if is_telling and any(map(str.isalnum, term.text)) else ""
+    return f"the failing line depends on {doer(term)}" + (f", which {verb} {shown}" if shown else "")

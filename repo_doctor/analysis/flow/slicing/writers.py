@@ -1,0 +1,85 @@
+"""What gives a field, a key or a global its value, or changes it, on whichever object."""
+
+from collections.abc import Iterator
+
+from repo_doctor.analysis.flow import library
+from repo_doctor.analysis.flow.arguments import argument_for
+from repo_doctor.analysis.flow.bindings import binding_of, declaring_class, write_through
+from repo_doctor.analysis.flow.program import Program
+from repo_doctor.analysis.flow.reading import definition_of, label, parameters
+from repo_doctor.analysis.flow.trail import Trail
+from repo_doctor.analysis.flow.variables import local_mentions
+from repo_doctor.languages.values import Term
+
+_A_FIELD = 0.9
+_ANOTHER_CLASS = 0.6
+_MOST_WRITERS = 14
+
+
+def writers_of(program: Program, trail: Trail, name: str) -> Iterator[Trail]:
+    """The more functions write a name, the less it says of each."""
+    read = trail.term
+    own = read.inside("class") if read.kind == "name" or read.first.kind == "self" else None
+    family = {each.name for each in program.lineage(own)} if own else None
+    found = {write: mention for mention in program.mentions(name) for write in _writes(program, mention)}
+    functions = len(set(map(definition_of, found)))
+    for write, mention in found.items() if functions <= _MOST_WRITERS else ():
+        home = mention.inside("class") if mention.kind != "member" or mention.first.kind == "self" else None
+        odds = _A_FIELD * functions**-0.15 * (_ANOTHER_CLASS if family and home and home.name not in family else 1)
+        yield trail.under().to(write, "part" if write.kind == "function" else "stored", odds=odds)
+
+
+def changes_to(mention: Term) -> Term | None:
+    """The statement that changes what a mention holds, however deep inside it."""
+    while outer := mention.parent:
+        if write := write_through(mention):
+            return write.whole
+        is_subject = outer.first is mention or (not outer.first and outer.second is mention)
+        if outer.kind == "call" and is_subject and library.does(outer, "removes", "releases", "stores", "changes"):
+            return outer
+        if outer.kind == "call" and outer.first is mention and _is_statement(outer):
+            return outer  # Nothing is done with its result, so it is there for its effect.
+        if outer.name in ("++", "--"):
+            return outer
+        if outer.first is not mention or not (outer.kind == "index" or library.does(outer, "looks up", "unwraps")):
+            break
+        mention = outer
+    return None
+
+
+def _writes(program: Program, mention: Term) -> Iterator[Term]:
+    holder = mention.parent
+    if mention.kind == "function":
+        yield mention
+    elif holder and holder.kind == "pair" and holder.first is mention:
+        yield holder.second
+    elif holder and holder.kind == "record":
+        yield mention
+    elif mention.kind == "text":
+        if holder and holder.kind == "index" and (write := write_through(holder.first)):
+            yield write.whole
+        elif holder and holder.kind == "call" and library.does(holder, "puts"):
+            yield holder
+    elif mention.kind == "member" or (mention.kind == "name" and not local_mentions(mention)[1]):
+        binding = binding_of(mention)
+        if binding and binding.binder.kind == "assign" and binding.binder.second:
+            yield binding.binder
+        elif change := changes_to(mention):
+            yield change
+        if owner := declaring_class(mention):
+            yield from _given_at_creation(program, owner, mention.name)
+
+
+def _given_at_creation(program: Program, owner: Term, field: str) -> Iterator[Term]:
+    """A class with no constructor of its own takes its fields in order."""
+    fields = [label(each) for each in parameters(owner) or owner.rest if each.kind == "assign"]
+    for call in (each for each in program.mentions(owner.name) if each.kind == "call" and field in fields):
+        if given := argument_for(call, field, fields.index(field)):
+            yield given
+
+
+def _is_statement(call: Term) -> bool:
+    block = call.parent
+    if block is None or block.kind != "block":
+        return False
+    return not (call.source.dialect.implicit_return and block.part(-1) is call)
