@@ -231,7 +231,7 @@ def test_the_reviewer_sees_one_claim_and_only_its_lines(api, doctor):
 
 def test_rejections_go_back_to_the_planner_and_a_mended_claim_is_accepted(api, doctor):
     api.script(planner=[plan(), plan(READ_IMPORTER, last=True)], analyzer={"claims": [CAUSE]})
-    report = doctor("locate", TRACE).json
+    report = doctor("locate", TRACE, "--top", "1").json  # With more suspects, the local search reads the importer.
     assert api.roles == ["planner", "analyzer", "planner", "analyzer", "reviewer"]
     assert "Rejected, because no step returned shop/importer.py:6" in api.prompts("planner")[1]
     assert CAUSE["text"] in texts(report)

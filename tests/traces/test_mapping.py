@@ -21,6 +21,21 @@ LOOKALIKES = {
         "panic: x\n\ngoroutine 1 [running]:\nexample.com/blog/internal/store.(*Store).Add(0x1)\n"
         "\t/b/internal/store/store.go:23 +0xb3\nmain.main()\n\t/b/cmd/blog/main.go:20 +0x1",
     ),
+    "go with only main.go in common": (
+        "relay",
+        "panic: x\n\ngoroutine 1 [running]:\nexample.com/blog/pages.Title(0x1)\n"
+        "\t/b/pages/page.go:9 +0xb3\nmain.main()\n\t/b/cmd/blog/main.go:13 +0x1",
+    ),
+    "php with only index.php in common": (
+        "gallery",
+        "Uncaught Error: x in /w/src/Feed.php:20\nStack trace:\n"
+        "#0 /w/public/index.php(8): Blog\\Feed->draw()\n#1 {main}",
+    ),
+    "python with only the call of main in common": (
+        "shopfront",
+        'File "/srv/bakery/__main__.py", line 5, in <module>\n    main(sys.argv[1])\n'
+        'File "/srv/bakery/cli.py", line 31, in main\n    print(best_customer(orders))\nKeyError: 1',
+    ),
     "rust": ("logsift", "thread 'main' panicked at src/main.rs:3:77:\ncalled `Option::unwrap()` on a `None` value"),
     "rust backtrace": (
         "logsift",

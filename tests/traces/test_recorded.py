@@ -2,7 +2,7 @@
 
 import pytest
 
-from repo_doctor import api
+from repo_doctor import api, traces
 from tests.traces.recorded import CASES, PROGRAMS, ROOT, output, trace, trace_numbered
 
 TOOLS = {
@@ -101,3 +101,9 @@ def test_a_report_with_a_trace_gets_both_the_crash_and_a_ranking():
     report = api.locate(prose + trace_numbered(27), repo=PROGRAMS / "shopfront")
     assert {"crash", "match"} <= {claim.kind for claim in report.claims}
     assert "match" not in {claim.kind for claim in api.locate(trace_numbered(27), repo=PROGRAMS / "shopfront").claims}
+
+
+def test_jest_gives_the_lines_that_differ_and_the_error_that_a_matcher_caught():
+    differing, caught = traces.parse(output("jest-matchers"))
+    assert differing.message.endswith('deep equality + "a",')
+    assert caught.headline == "TypeError: Cannot read properties of undefined (reading 'percent')"

@@ -18,7 +18,7 @@ from repo_doctor.analysis.flow.search import search
 from repo_doctor.analysis.flow.slicing import sliced
 from repo_doctor.analysis.flow.starts import Scene
 from repo_doctor.analysis.flow.symptom import symptom_of
-from repo_doctor.analysis.flow.trail import Finding
+from repo_doctor.analysis.flow.trail import SHAPES, Finding
 from repo_doctor.analysis.frames import Crash
 from repo_doctor.index.index import Index
 
@@ -67,7 +67,7 @@ def follow(
     for rank, (finding, chance) in enumerate(found[:top]):
         evidence = 0 if rank or finding.is_tie else finding.strength * finding.trail.weight
         sure = crash.site.exact and evidence >= _SURE_EVIDENCE and chance >= _SURE
-        likely = evidence >= _LIKELY_EVIDENCE and chance >= _LIKELY
+        likely = chance >= _LIKELY and evidence >= (SHAPES if program.is_failed_test else _LIKELY_EVIDENCE)
         cause = cause_of(index.snapshot, finding, (crash.site.path, crash.site.line), sure=sure, likely=likely)
         is_heading = not isinstance(finding.at, tuple) and finding.at.kind == "function"
         is_uncommitted = finding.is_edit and changed_when == UNCOMMITTED

@@ -18,7 +18,9 @@ _MOST_HOPS = 6
 def cause_of(snapshot: Snapshot, finding: Finding, crash: tuple[str, int], *, sure: bool, likely: bool) -> Cause:
     places = dict.fromkeys((finding.place, *((term.source.path, term.line) for term in finding.also)))
     evidence = tuple(snapshot.cite(*place) for place in places)
-    hedge = "" if sure else "Most likely, " if likely else "One possible cause: "
+    hedge = (
+        "" if sure else "Most likely, " if likely else "Look here first: " if finding.is_tie else "One possible cause: "
+    )
     claim = _claim("cause", hedge + finding.text, evidence)
     suspect = _claim("suspect", finding.text, evidence)
     hops = list(_hops(snapshot, finding, crash))

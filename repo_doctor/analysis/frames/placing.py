@@ -15,6 +15,10 @@ _DEEPEST_FRAMES = 200
 
 def crash_of(index: Index, failure: Failure) -> Crash | None:
     """When the root error never touched this repository, the nearest error raised from it stands in."""
+    if failure.language == "javascript":
+        from repo_doctor.analysis.frames.sourcemaps import SourceMaps
+
+        failure = index.service(SourceMaps).undone(failure)
     errors = (failure, *failure.wrappers)
     stacks = [error.frames[:_DEEPEST_FRAMES] for error in errors]
     further = [stack.frames[:_DEEPEST_FRAMES] for stack in failure.stacks]

@@ -59,7 +59,8 @@ def _what(crash: Crash, line: str) -> str:
         return f"{subject} does not pass the compiler or type checker: {error}."
     if not error:
         return f"{subject} is the deepest frame in this repository; the trace does not name the error."
-    if blamed := _callee(crash, line):
+    is_expectation = role_of(crash.site.path) == "test" and "assert" in failure.type.lower()
+    if not is_expectation and (blamed := _callee(crash, line)):
         return f"{subject} calls {blamed}, which failed with {error}."
     if role_of(crash.site.path) != "test":
         return f"{subject} crashed with {error}."

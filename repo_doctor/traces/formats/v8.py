@@ -47,9 +47,7 @@ def _error(run: list[Hit]) -> Failure:
     told = re.sub(r"(?m)^[ >]*+\d*+ ?\|.*", "", before[title.end() :] if title else before)
     header = scanning.last_error(told)
     if title and not header.type:
-        header = Header(
-            "AssertionError", scanning.message_of(" ".join(" ".join(scanning.filled_lines(told)[:3]).split()))
-        )
+        header = _expectation(told)
     frames = [scanning.frame_of(hit.match) for hit in run]
     if excerpt := scanning.last_match(_EXCERPT, before):
         frames = _with_excerpt(
@@ -59,6 +57,16 @@ def _error(run: list[Hit]) -> Failure:
     frames[:3] = (_with_listing(frame, listings) for frame in frames[:3])
     tests = (re.sub(r" \([\d.]+ ?ms\)$", "", title[1].strip()),) if title else ()
     return Failure("javascript", header.type, header.message, tuple(frames), static=len(frames) > len(run), tests=tests)
+
+
+def _expectation(told: str) -> Header:
+    """Jest names no error for a failed `expect`, unless that caught one. Of a diff, the lines that differ are kept."""
+    if caught := re.search(r'Error name: +"(\w+)"\s+Error message: "(.*)"', told):
+        return Header(caught[1], scanning.message_of(caught[2]))
+    lines = [line for line in scanning.filled_lines(told) if not re.match(r"\s*[-+] \w+ +[-+] \d+$", line)]
+    differing = [line for line in lines if re.match(r"\s*[-+] ", line)]
+    said = [*lines[:1], *differing[:4]] if differing else lines[:3]
+    return Header("AssertionError", scanning.message_of(" ".join(" ".join(said).split())))
 
 
 def _with_excerpt(frames: list[Frame], excerpt: Frame, header: Header) -> list[Frame]:

@@ -133,11 +133,21 @@ def _computed(trail: Trail) -> Verdict:
         name = into.name if into.kind == "function" else label(into) or into.first.name
         is_renamed = label(term) != name if into.kind == "function" else not related(label(term), name)
         return (COMPUTES * 1.2, "") if is_renamed and (term.kind == "member" or term.second.kind != "name") else None
+    if symptom.keys and _has_other_case(term, symptom.keys):
+        return PLAIN, "but no key that exists is in that case"
     if symptom.keys is not None and does(term, "normalises") and not symptom.message.startswith("assert"):
         return SHAPES, "which changes the key"
     if term.kind == "call" and not does(term, "keeps", "unwraps", "looks up", "normalises", "measures", "fails"):
         return COMPUTES * (1 if term.rest else 0.8), ""
     return None
+
+
+def _has_other_case(term: Term, keys: tuple[str, ...]) -> bool:
+    if not does(term, "normalises"):
+        return False
+    if re.search("(?i)upper|upcase", term.name):
+        return all(key != key.upper() for key in keys)
+    return bool(re.search("(?i)lower|downcase", term.name)) and all(key != key.lower() for key in keys)
 
 
 _MAKERS: dict[str, Callable[[Trail], Verdict]] = {

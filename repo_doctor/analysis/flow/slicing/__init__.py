@@ -67,6 +67,7 @@ def _starts(scene: Scene) -> Iterator[Trail]:
         mentions = (each for each in scene.program.mentions(quote.lstrip(":")) if each not in scene.terms)
         texts = [each for each in mentions if each.kind == "text" or (each.parent and each.parent.kind == "pair")]
         yield from (scene.trail(each, odds=1 / len(texts)) for each in texts)
+    yield from _hidden_reads(scene)
     for term in scene.terms:
         beside = scene.trail(
             term, odds=_BESIDE_A_NULL if starts and scene.symptom.kind == "null" else _BESIDE_THE_VALUE
@@ -74,6 +75,14 @@ def _starts(scene: Scene) -> Iterator[Trail]:
         if term.kind in ("name", "member", "call", "operation"):
             yield beside
         yield from tests_before(scene.trail(term) if term.kind == "raise" else beside)
+
+
+def _hidden_reads(scene: Scene) -> Iterator[Trail]:
+    """A test runner may hide the frames below the test. Then the member that the error names is read elsewhere."""
+    name, program = scene.symptom.name, scene.program
+    if program.is_failed_test and name and not any(name == term.name for term in scene.terms):
+        reads = [term for term in program.mentions(name) if term.kind in ("member", "call") and term.first]
+        yield from (scene.trail(term, odds=len(reads) ** -0.3) for term in reads)
 
 
 def _work_done(program: Program, trail: Trail) -> float:
@@ -118,4 +127,6 @@ def _said(trail: Trail) -> str:
     verb = "runs" if trail.link == "stored" and term.kind in ("call", "assign") else _VERBS.get(trail.link, "uses")
     is_telling = term.kind not in ("name", *LITERALS) or trail.link == "tested" or trail.link == "returned"
     shown = code(term, "") if is_telling and any(map(str.isalnum, term.text)) else ""
-    return f"the failing line depends on {doer(term)}" + (f", which {verb} {shown}" if shown else "")
+    if not shown:
+        return f"the failing line depends on {doer(term)}"
+    return f"{doer(term)} {verb} {shown}, which the failing line depends on"
