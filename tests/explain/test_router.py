@@ -54,3 +54,19 @@ def test_the_engine_is_asked_only_when_the_rules_are_unsure(text, task):
 def test_text_with_no_command_is_routed(make_repo):
     report = make_repo({"a.py": "x = 1\n"}).run("who calls send?", "--dry-run", "--format", "json").json
     assert (report["task"], report["route"]["reason"]) == ("explain", "it asks how the code works")
+
+
+@pytest.mark.parametrize(
+    ("text", "task"),
+    [
+        ("a job crashes", "locate"),
+        ("if a job crashes, is it retried?", "explain"),
+        ("what is holding the lock", "locate"),
+        ("what holds the lock", "explain"),
+        ("I moved the cache and now pages are empty", "locate"),
+        ("I moved the cache, please take a look", "review"),
+        ("when did `Session.send` last change", "explain"),
+    ],
+)
+def test_the_mood_decides_between_requests_with_the_same_words(text, task):
+    assert guess(text).task == task
