@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from repo_doctor.analysis.explaining.overview import of_file, of_folder
+from repo_doctor.analysis.explaining.question import unread
 from repo_doctor.core.case import Result
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.evidence import Search
@@ -46,5 +47,8 @@ class Overview(Tool[bool]):
             raise ToolError(f"There is no file or folder {self.path}.")
         statements = tuple(of_folder(index, path))
         return Result(
-            bool(statements), statements=statements, searched=(Search(f"code or docs in {self.path}", files),)
+            bool(statements),
+            statements=statements,
+            searched=(Search(f"code or docs in {self.path}", files),),
+            warnings=unread(workspace.request),
         )

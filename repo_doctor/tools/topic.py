@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from repo_doctor.analysis.explaining.answer import answer
-from repo_doctor.analysis.explaining.presence import LIKELY, SURE, doubt, odds_of_presence
+from repo_doctor.analysis.explaining.presence import LIKELY, SURE, doubts, odds_of_presence
 from repo_doctor.analysis.explaining.question import unread
 from repo_doctor.analysis.explaining.relevance import Relevance
 from repo_doctor.core.case import Result
@@ -41,6 +41,6 @@ class Topic(Tool[bool]):
             lacking = (Search(concept.word, files) for concept in words.lacking)
             return Result(False, searched=(*lacking, together), warnings=warnings)
         if odds < SURE:
-            warnings += (doubt(words.concepts, ranked[0]),)
+            warnings += doubts(words.concepts, ranked)
         statements = tuple(answer(index, ranked, words.concepts))
         return Result(True, statements=statements, searched=(together,), warnings=warnings)

@@ -275,6 +275,68 @@ def test_a_ranking_is_never_stated_as_a_checked_fact(shop):
     assert not any(word in text for text in checked for word in ("best", "closest", "bears on"))
 
 
-def test_a_question_that_is_cut_says_so(shop):
-    report = api.explain("how are card numbers masked? " + "please " * 400, repo=shop.path)
+@pytest.mark.parametrize("question", ["how are card numbers masked?", "who calls place_order?", "where do I start?"])
+def test_a_question_that_is_cut_says_so(shop, question):
+    report = api.explain(question + " please" * 400, repo=shop.path)
     assert report.warnings == ("Only the first 2,000 characters of the question were read.",)
+
+
+def test_places_that_work_together_are_told_together(shop):
+    first = texts(shop, "how is the amount signed when a card is charged?")[0]
+    assert "`CardGateway.charge`" in first
+    assert "sign_request" in first
+
+
+def test_a_question_that_takes_a_missing_thing_for_granted_is_not_answered(shop):
+    assert explain(shop, "how is the loyalty voucher charged?").status == "not_found"
+    assert explain(shop, "how is the customer charged?").status == "answered"
+
+
+def test_a_weak_match_names_what_it_lacks(shop):
+    report = api.explain("what happens to a coupon for an empty cart in winter?", repo=shop.path)
+    assert report.claims[0].evidence[0].symbol == "place_order"
+    assert "say nothing of “winter”" in report.warnings[0]
+
+
+OLD_CLASS = """
+    /** A container. */
+    function Box(size) { this.size = size; }
+    /** Makes it larger. */
+    Box.prototype.grow = function (by) { this.size += by; };
+    Box.prototype.empty = function () { this.size = 0; };
+    module.exports = Box;
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "question", "sentences"),
+    [
+        (
+            {"box.js": OLD_CLASS},
+            "Box",
+            [
+                "`Box` is a class, written as a constructor function: “A container.”",
+                "Its constructor takes `size`.",
+                "`Box.grow`: “Makes it larger.”",
+                "Its other method is `empty`.",
+            ],
+        ),
+        ({"box.js": OLD_CLASS}, "Box.grow", ["It adds `by` to `this.size`."]),
+        ({"a.js": "export default (x) => x + 1;\n"}, "a.js", ["The default export of `a.js` is a function of 1 line."]),
+        ({"a.js": "defineGetter(req, 'ip', function ip() { return 1; });\n"}, "req.ip", ["It returns `1`."]),
+        ({"a.rs": "struct Walk;\n\nimpl Default for Walk {}\n"}, "Walk", ["It implements `Default`."]),
+        (
+            {"A.java": 'class A {\n/** Reads <a href="json.html">JSON</a>. */\nvoid read() {\nTree t = parse();\n}}'},
+            "A.read",
+            ["`A.read` is a method: “Reads JSON.”", "It sets `t` to `parse()`."],
+        ),
+        (
+            {"a.py": "def ship(box):\n    if box.full:\n        box.seal()\n        box.post()\n"},
+            "ship",
+            ["First, when `box.full`, it calls `box.seal()`.", "There it also calls `box.post()`."],
+        ),
+    ],
+)
+def test_code_is_told_as_its_reader_would_say_it(make_repo, files, question, sentences):
+    told = texts(make_repo(files), question)
+    assert [sentence for sentence in sentences if sentence not in told] == [], told

@@ -60,7 +60,9 @@ def _deed(writer: Writer, candidate: Candidate, concepts: Sequence[Concept], sai
         rest = [each._replace(weight=each.weight * (1 - 0.6 * share_in([each], symbol))) for each in concepts]
         if said:
             rest = [each for each in rest if not each.is_plain and not share_in([each], said)]
-        actions = body.bearing_on(rest, 1) or body.main_actions(0 if said else 1)
+        actions = body.bearing_on(rest, 1, for_errors=bool(candidate.signs["refuses"])) or body.main_actions(
+            0 if said else 1
+        )
         return body.told(actions[0], writer, with_quote=not said) if actions else ""
     if found and line == found.definition.line and (value := value_of(writer, found)):
         return f"it is {value.removeprefix(', ')}"

@@ -108,6 +108,8 @@ def _inner(term: Term) -> list[tuple[Term, tuple[Guard, ...]]] | None:
         return [(part, (Guard("case", term),)) for part in term.rest]
     if term.kind == "block" or (term.kind == "other" and any(part.kind in _HOLDS_STATEMENTS for part in term.parts)):
         return [(part, ()) for part in term.parts]
+    if term.kind == "other" and "declaration" in term.node.type and term.parts and term.parts[-1].kind == "assign":
+        return [(part, ()) for part in term.parts if part.kind == "assign"]  # Without the type that is declared.
     if term.kind == "other" and len(term.parts) == 1 and re.search(r"declaration|clause|item", term.node.type):
         return [(term.first, ())]
     return None

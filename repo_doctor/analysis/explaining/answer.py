@@ -11,7 +11,7 @@ from repo_doctor.analysis.explaining.concepts import Concept
 from repo_doctor.analysis.explaining.signs import Candidate
 from repo_doctor.analysis.explaining.writer import Writer, and_then, listed
 from repo_doctor.core.claims import Claim
-from repo_doctor.core.outline import Call
+from repo_doctor.core.outline import Call, Definition
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution.table import CALLABLES
 
@@ -23,6 +23,8 @@ _CLOSE = 4.0
 """In log-odds: a place that is further behind the best is left out."""
 _RIVAL = 1.0
 """A place this near to the one that it works with is told in its own right."""
+_BESIDE = 2.0
+"""With no call between them, a place in the same file must be this near to be named with it."""
 _HOPS_IN = 3
 
 
@@ -76,13 +78,14 @@ def _partner(graph: CallGraph, head: Candidate, other: Candidate) -> Partner | N
         return Partner(other, call)
     if call := graph.call_between(other.located, head.located):
         return Partner(other, call, is_caller=True)
-    return Partner(other, None) if head.unit.path == other.unit.path else None
+    is_beside = head.unit.path == other.unit.path and other.score >= head.score - _BESIDE
+    return Partner(other, None) if is_beside else None
 
 
 def _with_partners(writer: Writer, text: str, head: Candidate, partners: Sequence[Partner]) -> str:
     called, callers, beside = [], [], []
     for place, call, is_caller in partners:
-        name = name_of(writer, place)
+        name = _short_name(writer, place, head)
         if not call:
             beside.append(name)
         elif is_caller:
@@ -95,6 +98,17 @@ def _with_partners(writer: Writer, text: str, head: Candidate, partners: Sequenc
     links = listed(f"{verb} {listed(names)}" for verb, names in ((calls, called), ("is called by", callers)) if names)
     text = and_then(text, links and f"it {links}")
     return and_then(text, f"in the same file, see {listed(beside)}" if beside else "")
+
+
+def _short_name(writer: Writer, place: Candidate, head: Candidate) -> str:
+    """Without the class that the two share."""
+    name, one, other = name_of(writer, place), place.unit.definition, head.unit.definition
+    is_sibling = one and other and place.unit.path == head.unit.path and _owner(one) and _owner(one) == _owner(other)
+    return f"`{one.name}`" if one and is_sibling else name
+
+
+def _owner(definition: Definition) -> str:
+    return definition.symbol.rpartition(".")[0]
 
 
 def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -37,6 +37,10 @@ class Body:
         chosen = self.main_actions(5 if len(self._actions) > _LONG_BODY else 4)
         entered: set[Guard] = set()
         for number, action in enumerate(chosen):
+            if number and action.guards and action.guards == chosen[number - 1].guards and set(action.guards) - entered:
+                words = self.told(action, self._writer, known=action.guards)
+                yield self._writer.claim("step", f"there it also {words.removeprefix('it ')}")
+                continue
             words = self.told(action, self._writer, known=entered)
             entered |= {guard for guard in action.guards if guard.kind in ("each", "while")}
             is_alternative = number and _exclude_each_other(chosen[number - 1], action)
@@ -52,7 +56,9 @@ class Body:
         callee = self._salience.callee(action)
         if callee and callee.definition.kind not in CALLABLES and action.term.kind != "raise":
             callee = None  # What a class or a field is says little about why it is called here.
-        said = (remark(self._index, action), callee and prose.summary(prose.documentation(self._index, callee)))
+        is_on_the_heading = action.line == self._found.definition.line  # The comment above is the function's own.
+        comment = None if is_on_the_heading else remark(self._index, action)
+        said = (comment, callee and prose.summary(prose.documentation(self._index, callee)))
         told = next((each for each in said if each and len(terms(each.text).keys() - terms(words).keys()) > 1), None)
         if not told:
             return words
@@ -82,7 +88,7 @@ class Body:
         elif returning := [action for action in self._actions if returns_new_error(action)]:
             yield writer.claim("raises", "; ".join(phrase(writer, action) for action in returning[:2]))
 
-    def bearing_on(self, concepts: Sequence[Concept], most: int) -> list[Action]:
+    def bearing_on(self, concepts: Sequence[Concept], most: int, *, for_errors: bool = True) -> list[Action]:
         """The actions whose code, condition and comment hold the most of a question, in their order."""
 
         def share(action: Action) -> float:
@@ -94,7 +100,8 @@ class Body:
 
         shares = {action: held for action in self._actions if (held := share(action))}
         for action in sorted(shares, key=shares.__getitem__)[-8:]:
-            shares[action] += 0.3 if action.term.kind == "raise" else 0.06 * min(self._salience.worth(action), 6)
+            is_wanted = for_errors and action.term.kind == "raise"
+            shares[action] += 0.3 if is_wanted else 0.06 * min(self._salience.worth(action), 6)
         best = sorted(shares, key=lambda action: -shares[action])[:most]
         return sorted((each for each in best if shares[each] >= 0.7 * shares[best[0]]), key=lambda each: each.line)
 

@@ -1,10 +1,11 @@
 """What a class builds on, what it offers, and what extends it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from repo_doctor.analysis.explaining.headings import cite_heading, purpose, signature
+from repo_doctor.analysis.explaining.headings import cite_heading, purpose, signature, summary_of
 from repo_doctor.analysis.explaining.writer import Writer, listed
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.roles import role_of
@@ -19,25 +20,58 @@ _HEIR_FILES = 30
 
 
 def of_class(writer: Writer, found: Located) -> Iterator[Claim]:
-    if found.definition.bases:
-        text = f"It builds on {listed(f'`{base}`' for base in found.definition.bases[:_MOST_NAMED])}"
-        cite_heading(writer, found, text)
-        yield writer.claim("bases", text)
+    yield from _bases(writer, found)
     members = _members(writer.index, found)
     maker = next((each for each in members if "constructor" in each.definition.modifiers), None)
     if maker and (takes := signature(writer, maker)):
         yield writer.claim("signature", f"Its constructor {takes}")
+    elif found.definition.kind in CALLABLES:
+        if takes := signature(writer, found):
+            yield writer.claim("signature", f"Its constructor {takes}")
     else:
-        yield from _named(writer, "It holds", [each for each in members if each.definition.kind in VALUES])
+        values = [each for each in members if each.definition.kind in VALUES]
+        yield from _named(writer, "It holds", [each for each in values if each.definition.name[0] != "_"] or values)
     methods = main_methods(writer.index, found)
-    told = [each for each in methods[: 2 * _MOST_TOLD] if each.definition.doc][:_MOST_TOLD]
+    told = [each for each in methods[: 2 * _MOST_TOLD] if each.definition.doc and summary_of(writer.index, each)]
+    told = told[:_MOST_TOLD]
     for method in told:
-        yield writer.claim("member", f"It offers {writer.name(method)}{purpose(writer, method)}")
+        yield writer.claim("member", f"{writer.name(method)}{purpose(writer, method)}")
     others = [each for each in methods if each not in told]
-    yield from _named(writer, "It also offers" if told else "It offers", others)
+    yield from _named(writer, "Its other methods are" if told else "Its methods are", others)
     heirs = list(islice(_heirs(writer.index, found), _MOST_NAMED + 1))
     if names := listed(map(writer.name, heirs[:_MOST_NAMED])):
         yield writer.claim("member", f"It is extended by {names}{', among others' * (len(heirs) > _MOST_NAMED)}")
+
+
+def is_constructor_function(index: Index, found: Located) -> bool:
+    """JavaScript's older form of a class: a capitalised function with methods on its prototype."""
+    path, definition = found
+    if index.language(path) not in ("javascript", "typescript") or definition.kind != "function":
+        return False
+    return definition.name[0].isupper() and f"{definition.name}.prototype" in index.snapshot.text(path)
+
+
+def _bases(writer: Writer, found: Located) -> Iterator[Claim]:
+    bases = found.definition.bases[:_MOST_NAMED]
+    if writer.index.language(found.path) == "rust":  # Each trait has an `impl` of its own, away from the type.
+        lines = list(enumerate(writer.index.snapshot.lines(found.path), 1))
+        traits = []
+        for trait in bases:
+            heading = re.compile(
+                rf"\bimpl\b.*\b({re.escape(trait.rpartition('.')[2])})\b.* for .*\b{found.definition.name}\b"
+            )
+            places = (
+                writer.code(said[1], found.path, number)
+                for number, line in lines
+                if (said := heading.search(line[:300]))
+            )
+            traits += islice(places, 1)
+        if traits:
+            yield writer.claim("bases", f"It implements {listed(traits)}")
+    elif bases:
+        text = f"It builds on {listed(f'`{base}`' for base in bases)}"
+        cite_heading(writer, found, text)
+        yield writer.claim("bases", text)
 
 
 def _heirs(index: Index, base: Located) -> Iterator[Located]:
@@ -65,7 +99,7 @@ def _named(writer: Writer, opening: str, found: Sequence[Located]) -> Iterator[C
     for each in found[:_MOST_NAMED]:
         writer.name(each)
     if names := listed((f"`{each.definition.name}`" for each in found[:_MOST_NAMED]), len(found) - _MOST_NAMED):
-        yield writer.claim("member", f"{opening} {names}")
+        yield writer.claim("member", f"{opening.replace('s are', ' is') if len(found) == 1 else opening} {names}")
 
 
 def _members(index: Index, of: Located) -> list[Located]:
@@ -73,7 +107,8 @@ def _members(index: Index, of: Located) -> list[Located]:
     outline = index.outline(of.path)
     definitions = outline.definitions if outline else ()
     own = {each.name: each for each in definitions if each.symbol == f"{of.definition.symbol}.{each.name}"}
-    return [Located(of.path, each) for each in own.values()]
+    is_local = range(of.definition.line, of.definition.end_line + 1) if of.definition.kind in CALLABLES else ()
+    return [Located(of.path, each) for each in own.values() if each.line not in is_local or each.kind == "method"]
 
 
 def main_methods(index: Index, of: Located) -> list[Located]:
@@ -86,6 +121,8 @@ def main_methods(index: Index, of: Located) -> list[Located]:
     def importance(method: Located) -> tuple[bool, float]:
         found = method.definition
         is_public = "private" not in found.modifiers and not found.name.startswith(("_", "#"))
-        return is_public, (found.end_line - found.line) ** 0.5 + min(calls[found.name], 8) / 2
+        return is_public, 3 * (found.name in ("call", "__call__", "run")) + (found.end_line - found.line) ** 0.5 + min(
+            calls[found.name], 8
+        ) / 2
 
     return sorted(methods, key=importance, reverse=True)

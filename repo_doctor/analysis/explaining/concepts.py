@@ -62,6 +62,7 @@ _ASKING = word_set("""
     project put rather real really repo repository responsible same say see show since someone something sometimes
     somewhere still supposed sure take takes tell than thing things though through together two under understand
     unless until up upon us use used uses using usually want way well whatever whenever wherever whether whose within
+    found finds gone looked looks several taken given gives tells told known itself themselves
     without won work worked working works yet
 """)
 _EVERYDAY = word_set("""

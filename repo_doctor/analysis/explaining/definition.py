@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from repo_doctor.analysis.explaining.actions import Bodies
 from repo_doctor.analysis.explaining.body import Body
-from repo_doctor.analysis.explaining.classes import implementations, of_class
+from repo_doctor.analysis.explaining.classes import implementations, is_constructor_function, of_class
 from repo_doctor.analysis.explaining.concepts import Concept
 from repo_doctor.analysis.explaining.headings import kind_of, purpose, signature, telling_sentence, value_of
 from repo_doctor.analysis.explaining.writer import Writer
@@ -17,19 +17,24 @@ from repo_doctor.index.resolution.table import CALLABLES, VALUES
 def describe(index: Index, found: Located, concepts: Sequence[Concept], line: int | None = None) -> Iterator[Claim]:
     """Its purpose; what bears on `line` or on a question's `concepts`; then the rest, in reading order."""
     writer, definition = Writer(index), found.definition
-    opening = f"{writer.name(found)} is {kind_of(index, found)}{value_of(writer, found)}"
+    is_old_class = is_constructor_function(index, found)
+    kind = "a class, written as a constructor function" if is_old_class else kind_of(index, found)
+    opening = f"{writer.name(found)} is {kind}{value_of(writer, found)}"
     overridden = index.service(Resolver).overridden(found) if definition.kind == "method" else ()
     if overridden and "constructor" not in definition.modifiers:
         opening += f" (it overrides {writer.name(overridden[0])})"
     told = purpose(writer, found)
-    takes = "" if told or definition.kind not in CALLABLES else signature(writer, found)
+    takes = "" if told or is_old_class or definition.kind not in CALLABLES else signature(writer, found)
     fact = Fact("assigns" if definition.kind in VALUES else "defines", definition.name)
     yield writer.claim("purpose", f"{opening} that {takes}" if takes else opening + told, fact)
     if sentence := telling_sentence(index, found, concepts):
         yield writer.claim("detail", f"Its documentation adds: {writer.quote(*sentence)}")
     if line:
         yield from _line(writer, found, line)
-    if definition.kind in CALLABLES:
+    if is_old_class:
+        yield from of_class(writer, found)
+        yield from Body(index, found).failures()
+    elif definition.kind in CALLABLES:
         yield from _function(writer, found, concepts, with_signature=bool(told))
     elif definition.kind not in VALUES:
         yield from of_class(writer, found)

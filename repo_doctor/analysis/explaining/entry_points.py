@@ -24,7 +24,7 @@ _DECLARED = {
 _FRONT_DOORS = ("__init__.py", "index.ts", "index.js", "index.mjs", "lib.rs", "mod.rs")
 _A_SCRIPT = r"(?i).*(?<!main)(?<!main__)(?<!app)(?<!cli)(?<!server)(?<!manage)(?<!run)\.(?:py|[cm]?[jt]s|rb|php)"
 """In these languages any file may have a `main` of its own, so only the usual names count."""
-_TOOLING = r"(?:.*/)?(?:build\.rs|(?:misc|scripts?|tools?|fuzz|hack|xtask)/.*)"
+_TOOLING = r"(?:.*/)?(?:build\.rs|(?:misc|scripts?|tools?|fuzz|hack|xtask)/.*|[^/]*Bench(?:mark)?s?\.\w+)"
 
 
 def starts(writer: Writer, folder: str, paths: Sequence[str]) -> Iterator[Claim]:

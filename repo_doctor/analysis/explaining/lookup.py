@@ -124,7 +124,15 @@ def _defined(index: Index, parts: Sequence[str]) -> list[Located]:
         if inherited := [member for member in members if member]:
             return inherited
     wanted = [part.lower() for part in qualifiers if part not in ("self", "this", "prototype")]
-    return [each for each in index.definitions(last, f"#{last}") if _is_under(each, wanted)]
+    named = index.definitions(last, f"#{last}")
+    under = [each for each in named if _is_under(each, wanted)]
+    return under or [each for each in named if len(qualifiers) == 1 and _is_defined_on(index, each, qualifiers[0])]
+
+
+def _is_defined_on(index: Index, found: Located, owner: str) -> bool:
+    """`defineGetter(req, "ip", …)` defines `req.ip`."""
+    line = index.snapshot.lines(found.path)[found.definition.line - 1]
+    return bool(re.search(rf"""\({re.escape(owner)}, *['"]{re.escape(found.definition.name)}['"]""", line))
 
 
 def _is_under(found: Located, qualifiers: Sequence[str]) -> bool:

@@ -22,6 +22,7 @@ def definitions_of(index: Index, meant: Meant) -> Iterator[Claim]:
     for found in meant.definitions[:_MOST_NAMED]:
         yield writer.claim("definition", f"{writer.name(found)} is defined in `{found.path}`")
     others = [each for each in meant.definitions[1:] if role_of(each.path) != "test" and not _is_inner(index, each)]
+    others = [each for each in others if not each.path.endswith((".d.ts", ".d.cts", ".pyi"))]  # Only its type.
     symbols = [each.definition.symbol for each in meant.definitions]
     if names := [
         writer.name(each) + f" in `{each.path}`" * (symbols.count(each.definition.symbol) > 1)

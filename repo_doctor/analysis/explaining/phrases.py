@@ -65,6 +65,10 @@ def _deed(writer: Writer, term: Term) -> str:
         writer.cite(term.source.path, term.lines.start)
         verb = "throws" if term.text.startswith("throw") else "raises"
         return f"{verb} {code(writer, value)}" if value else f"{verb} it again"
+    if term.kind == "raise" and term.text.startswith("raise ") and "\n" not in term.text:
+        return f"raises {writer.code(term.text.removeprefix('raise '), term.source.path, term.lines.start)}"
+    if term.kind == "assign" and term.name == "+=" and value and term.second:
+        return f"adds {code(writer, term.second)} to {code(writer, value)}"
     if term.kind == "assign" and term.name in ("", "=", ":=", "with") and value and term.second:
         target = code(writer, value)
         return (
@@ -75,6 +79,8 @@ def _deed(writer: Writer, term: Term) -> str:
     if term.text.rstrip(";") in _JUMPS:
         writer.cite(term.source.path, term.lines.start)
         return _JUMPS[term.text.rstrip(";")]
+    if term.kind == "call" and term.source.language == "rust" and term.name in ("Some", "Ok", "Err"):
+        return f"gives {code(writer, term)}"
     is_call = term.kind == "call" and not re.match(r"del(?:ete)? ", term.text)
     return f"{'calls' if is_call else 'runs'} {code(writer, term)}"
 

@@ -10,14 +10,14 @@ from repo_doctor.analysis.explaining.writer import listed
 
 # Log-odds that the question has an answer here. `benchmarks/explain_fit.py` fits them.
 WEIGHTS = {
-    "any question": -4.8,
-    "score of the best": 2.9,
-    "share held": 2.4,
-    "telling words": 1.7,
-    "words lacking": -2.4,
-    "has a topic": -1.4,
-    "topic in no name": -1.3,
-    "subject in no match": -1.4,
+    "any question": -5.0,
+    "score of the best": 2.8,
+    "share held": 2.7,
+    "telling words": 1.8,
+    "words lacking": -2.3,
+    "has a topic": -1.5,
+    "topic in no name": -1.4,
+    "subject in no match": -1.5,
 }
 LIKELY = 0.2
 """Below these odds there is no answer."""
@@ -39,19 +39,20 @@ def odds_of_presence(words: WordScores, ranked: Sequence[Candidate]) -> float:
         return -inf
     odds = sum(WEIGHTS[sign] * value for sign, value in signs_of_presence(words, ranked).items())
     is_whole = (
-        not unmatched(words.concepts, ranked[0]) or ranked[0].signs.get("named by docs or tests", 0) >= _NEARLY_ALL
+        not _unmatched(words.concepts, ranked[:1]) or ranked[0].signs.get("named by docs or tests", 0) >= _NEARLY_ALL
     )
     return max(odds, SURE) if is_whole else odds
 
 
-def doubt(concepts: Sequence[Concept], best: Candidate) -> str:
+def doubts(concepts: Sequence[Concept], ranked: Sequence[Candidate]) -> tuple[str, ...]:
     """The warning for an answer that may be about something else."""
-    missing = listed((f"“{each.word}”" for each in unmatched(concepts, best)[:_MOST_NAMED]), joint="or")
-    return f"A weak match: the first place says nothing of {missing}. The code may not have what you ask about."
+    missing = listed((f"“{each.word}”" for each in _unmatched(concepts, ranked[:_LEADERS])[:_MOST_NAMED]), joint="or")
+    warning = f"A weak match: the first places say nothing of {missing}. The code may not have what you ask about."
+    return (warning,) if missing else ()
 
 
-def unmatched(concepts: Sequence[Concept], candidate: Candidate) -> list[Concept]:
-    return [each for each in concepts if not each.is_plain and not share_in([each], candidate.words)]
+def _unmatched(concepts: Sequence[Concept], places: Sequence[Candidate]) -> list[Concept]:
+    return [each for each in concepts if not each.is_plain and not any(share_in([each], one.words) for one in places)]
 
 
 def signs_of_presence(words: WordScores, ranked: Sequence[Candidate]) -> dict[str, float]:

@@ -13,7 +13,7 @@ _SHORT = 30
 _LEADER = re.compile(r"""^\s*(?:[rRuU]?(?:"{3}|'{3})|/\*[*!]?|//[/!]?|\*(?![*\w])/?|#[:#]*|=begin|=end)? ?""")
 _TRAILER = re.compile(r"""\s*(?:"{3}|'{3}|\*/)\s*$|</?(?:summary|p|remarks)>|@(?:brief|description) """)
 _NOT_PROSE = re.compile(
-    r"\s*(?:[@\\]\w|:\w[\w ]*:(?!`)|\.\. |>>>|[-=~^*#]{3,}|</?\w|\[?!\[|\[<|\||\[[^\]]+\]:|"
+    r"\s*(?:\{@inherit[dD]oc|[@\\]\w|:\w[\w ]*:(?!`)|\.\. |>>>|[-=~^*#]{3,}|</?\w|\[?!\[|\[<|\||\[[^\]]+\]:|"
     r"(?:Args|Arguments|Parameters|Returns|Raises|Examples?|Usage|Options|TODO|FIXME)\b\W*(?:$|:))"
 )
 _DIRECTIVE = re.compile(r"(?:type|noqa|pragma|pylint|fmt|nolint|eslint|prettier|istanbul|@ts)[:-]|copyright", re.I)
@@ -24,6 +24,7 @@ _GOES_ON = re.compile(r"(?:Also|And|But|However|In particular|Instead|Otherwise|
 _MARKUP = (
     (r":[\w:]+:`~?\.?([^`<]+?)(?: ?<[^`]*>)?`", r"\1"),
     (r"\{@\w+ ([^}]+)\}", r"\1"),
+    (r"<a\s[^>]*>|</a>|</?(?:i|tt|var)>", ""),
     (r"\[([^\]]+)\]\([^)]*\)", r"\1"),
     (r"`([^`<]+?) ?<[^`]*>`_+", r"\1"),
     (r"`+_?|\*\*|</?(?:c|code|em|b|strong)>", ""),

@@ -58,7 +58,7 @@ _INTENTS: dict[Intent, str] = {
         r"谁.{0,2}用|(?:哪[里儿些]|什么地方).{0,4}(?:调用|使用|用到|引用|用了)|调用[方者]"
     ),
     "raises": r"\b(?:what|which) (?:exceptions?|errors?)\b|\b(?:raise|throw|fail)\W*$|(?:抛出?|报)(?:什么|哪些)",
-    "history": r"\b(?:who|when)\b.* (?:wrote|changed|modified|touched)\b|谁[写改]的",
+    "history": r"\b(?:who|when)\b.* (?:wrote|changed|last change|modified|touched)\b|谁[写改]的",
 }
 _WHOLE = r"(?:this|the) (?:whole )?(?:repo(?:sitory)?|project|code ?base|code|library|app)"
 _TOUR = (

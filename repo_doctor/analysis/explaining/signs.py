@@ -12,20 +12,22 @@ from repo_doctor.core.outline import TOP_LEVEL, Definition
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.ranking.corpus import Corpus, Unit
+from repo_doctor.index.ranking.terms import parts, terms
 from repo_doctor.index.resolution.table import CALLABLES, VALUES
 
 # Log-odds for a value of 1. `benchmarks/explain_fit.py` fits them.
 WEIGHTS = {
     "words": 3.4,
-    "words in the file": 2.1,
-    "words in the path": 0.6,
-    "words in the name": 1.5,
+    "words in the file": 2.0,
+    "words in the path": 0.8,
+    "words in the name": 1.2,
+    "name is the question": 1.1,
     "words in the summary": 1.2,
     "words in comments": 1.0,
-    "words with the class": 2.7,
+    "words with the class": 2.8,
     "lines with words": 1.8,
     "words in one sentence": 0.7,
-    "words in conditions": 1.9,
+    "words in conditions": 2.0,
     "named by docs or tests": 1.8,
     "standing": 4.4,
     "function": 0.6,
@@ -33,10 +35,10 @@ WEIGHTS = {
     "length": -1.4,
     "tiny": -1.2,
     "parameters": -0.9,
-    "refuses": 1.3,
+    "refuses": 1.4,
     "depth of folder": -1.0,
-    "called by a good match": 1.3,
-    "words with a neighbour": 1.4,
+    "called by a good match": 1.4,
+    "words with a neighbour": 1.3,
 }
 _GIVES_THE_DEFAULT = 10.0
 _TINY = 5
@@ -117,8 +119,14 @@ class Signs:
         return {
             "words in the name": share_in(concepts, definition.symbol),
             "words in the summary": share_in(concepts, f"{definition.symbol} {summary.text if summary else ''}"),
+            "name is the question": (share_in(concepts, definition.name) * self._name_explained(definition.name)) ** 2,
             "words in one sentence": max((share_in(concepts, each.text) for each in sentences[:30]), default=0),
         }
+
+    def _name_explained(self, name: str) -> float:
+        """The share of a name's words that the question has."""
+        words = [term for part in parts(name) if part not in ("get", "do") for term in terms(part)]
+        return sum(max(concept.forms.get(word, 0) for concept in self._concepts) for word in words) / (len(words) or 1)
 
     def _class_doc(self, unit: Unit) -> str:
         outline, definition = self._index.outline(unit.path), unit.definition

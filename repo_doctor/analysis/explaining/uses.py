@@ -24,7 +24,8 @@ _MOST_TESTS = 2
 _TEST_FILES = 2
 _MOST_IN_A_FILE = 20
 _RARE = 3
-_TEST_TITLE = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)?[( ]\s*(['"`])(.+?)\1""")
+_ONLY_NAMES_IT = re.compile(r"\b(?:impl|exports?|prototype)\b")
+_TEST_TITLE = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)?[( ]\s*(['"`])(.+?)\1(?!\s*\+)""")
 
 
 class Use(NamedTuple):
@@ -123,10 +124,16 @@ class Uses:
         own = self._target.definition.symbol  # Inside itself, a call that is not certain is of a namesake.
         uses = [use for use in uses if use.certain or use.path != self._target.path or self._holder(use) != own]
         uses = [use for use in uses if role_of(use.path) == "source"] or uses
+        uses = [use for use in uses if use.is_call or not self._only_names_it(use)] or uses
         first: dict[tuple[str, str], Use] = {}
         for use in sorted(uses, key=lambda use: (not use.is_call, not use.certain)):
             first.setdefault((use.path, self._holder(use)), use)
         return list(first.values())
+
+    def _only_names_it(self, use: Use) -> bool:
+        """Its own file exports it, or gives it methods."""
+        line = self._index.snapshot.lines(use.path)[use.line - 1]
+        return use.path == self._target.path and not self._holder(use) and bool(_ONLY_NAMES_IT.search(line))
 
     def _holder(self, use: Use) -> str:
         around = self._index.enclosing(use.path, use.line)

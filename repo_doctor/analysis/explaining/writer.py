@@ -11,6 +11,7 @@ from repo_doctor.index.index import Index, Located
 _LONGEST_CODE = 80
 _LONGEST_QUOTE = 220
 _MOST_CITED_LINES = 12
+_MODULES = (".js", ".mjs", ".jsx", ".ts", ".tsx")
 
 
 class Writer:
@@ -26,14 +27,14 @@ class Writer:
 
     def name(self, found: Located) -> str:
         self.cite(found.path, found.definition.line)
-        return f"`{found.definition.symbol}`"
+        return _called(found.definition.symbol, found.path)
 
     def holder(self, path: str, line: int) -> str:
         """The definition around a line, or else its file."""
         self.cite(path, line)
         outline = self.index.outline(path)
         around = outline and (outline.enclosing(line) or next(iter(outline.around(line)), None))
-        return f"`{around.symbol if around else path}`"
+        return _called(around.symbol, path) if around else f"`{path}`"
 
     def code(self, text: str, path: str, line: int) -> str:
         """Source text that starts on this line, shortened to fit a sentence."""
@@ -52,6 +53,10 @@ class Writer:
         evidence, self._evidence = tuple(self._evidence), []
         ending = "" if text.endswith((".", ".”", "?”", "!”", "。”", f"{CUT}”")) else "."
         return Claim(kind, text[0].upper() + text[1:] + ending, evidence, facts=facts, absence=absence)
+
+
+def _called(symbol: str, path: str) -> str:
+    return f"the default export of `{path}`" if symbol == "default" and path.endswith(_MODULES) else f"`{symbol}`"
 
 
 def _flat(lines: Iterable[str]) -> str:

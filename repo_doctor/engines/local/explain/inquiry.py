@@ -99,7 +99,7 @@ class Inquiry:
         elif len(subjects) > 1 and question.intent == "describe":
             for name in subjects[:3]:
                 read = parts.reading(self._chosen(name, under, words), words)
-                yield read.only("purpose", "detail", "bases", "step")
+                yield read.only("purpose", "detail", "bases", "step", *("member",) * (len(subjects) == 2))
         elif subjects:
             chosen, meant = self._chosen(subjects[0], under, words), found[subjects[0]]
             about = "" if question.is_only_about(*subjects, *filter(None, [place])) else words
