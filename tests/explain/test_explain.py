@@ -293,7 +293,7 @@ def test_a_question_that_takes_a_missing_thing_for_granted_is_not_answered(shop)
 
 
 def test_a_weak_match_names_what_it_lacks(shop):
-    report = api.explain("what happens to a coupon for an empty cart in winter?", repo=shop.path)
+    report = api.explain("what happens to an expired coupon in winter?", repo=shop.path)
     assert report.claims[0].evidence[0].symbol == "place_order"
     assert "say nothing of “winter”" in report.warnings[0]
 

@@ -55,7 +55,7 @@ def _bases(writer: Writer, found: Located) -> Iterator[Claim]:
     bases = found.definition.bases[:_MOST_NAMED]
     if writer.index.language(found.path) == "rust":  # Each trait has an `impl` of its own, away from the type.
         lines = list(enumerate(writer.index.snapshot.lines(found.path), 1))
-        traits = []
+        traits: list[str] = []
         for trait in bases:
             heading = re.compile(
                 rf"\bimpl\b.*\b({re.escape(trait.rpartition('.')[2])})\b.* for .*\b{found.definition.name}\b"
