@@ -6,35 +6,48 @@ from typing import Literal
 
 Role = Literal["source", "test", "example", "docs", "vendored", "generated"]
 
-_CONVENTIONS: tuple[tuple[Role, str], ...] = (
-    (
-        "vendored",
-        r"/(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|extern|externals|node_modules|site-packages|bower_components)/"
-        r"|[.-]\d+\.\d+\.\d+\.(?:js|css)$",
-    ),
-    (
-        "generated",
-        r"^/(?:dist|target|out)/|/(?:dist|generated|__generated__)/|[.-]min\.\w+$|\.bundle\.js$|\.map$|\.pb\.\w+$"
-        r"|_pb2(?:_grpc)?\.pyi?$|[._](?:gen|generated|g|designer)\.\w+$|[.-]lock(?:\.json|\.yaml)?$",
-    ),
-    (
-        "test",
-        r"/(?:tests|__tests__|__mocks__|testdata|test_data|e2e)/|/(?:__|test[_-])?fixtures(?:__|[_-]\w+)?/"
-        r"|^/(?:test|testing|specs?)/|/src/(?:test|[a-z]+Test)/"
-        r"|^/(?:packages|apps|crates|libs)/[^/]+/(?:test|spec)/|\.Tests?/|/test_[^/]*$|/(?:conftest|tests)\.py$"
-        r"|[._-](?:test|spec)\.\w+$|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php)$",
-    ),
-    (
-        "example",
-        r"/_?(?:examples?|samples?|demos?|(?:\w+_)?bench(?:es|marks?)?|galleries|tutorials?)/(?!.*\.(?:java|kt)$)",
-    ),
-    ("docs", r"^/(?:docs?|documentation|website)/|\.(?:md|mdx|rst|adoc|txt)$"),
-)
-_PATTERNS = tuple((role, re.compile(pattern)) for role, pattern in _CONVENTIONS)
+_BY_FOLDER: dict[Role, str] = {
+    "vendored": r"/(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|externals|extern|node_modules|site-packages"
+    r"|bower_components)/",
+    "generated": r"^/(?:target|out)/|/(?:dist|generated|__generated__)/",
+    "test": r"/(?:tests|__tests__|__mocks__|testdata|test_data|e2e)/|/(?:__|test[_-])?fixtures(?:__|[_-]\w+)?/"
+    r"|^/(?:test|testing|specs?)/|/src/(?:test|[a-z]+Test)/"
+    r"|^/(?:packages|apps|crates|libs)/[^/]+/(?:test|spec)/|\.Tests?/",
+    "example": r"/_?(?:examples?|samples?|demos?|(?:\w+_)?bench(?:es|marks?)?|galleries|tutorials?)/",
+    "docs": r"^/(?:docs?|documentation|website)/",
+}
+"""Where several roles fit, the first of these wins."""
+_BY_NAME: dict[Role, str] = {
+    "vendored": r"[.-]\d+\.\d+\.\d+\.(?:js|css)$",
+    "generated": r"[.-]min\.\w+$|\.bundle\.js$|\.map$|\.pb\.\w+$|_pb2(?:_grpc)?\.pyi?$"
+    r"|[._](?:gen|generated|g|designer)\.\w+$|[.-]lock(?:\.json|\.yaml)?$",
+    "test": r"^test_|^(?:conftest|tests)\.py$|[._-](?:test|spec)\.\w+$"
+    r"|[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php)$",
+    "docs": r"\.(?:md|mdx|rst|adoc|txt)$",
+}
+_FOLDER_PATTERNS = [(role, re.compile(pattern)) for role, pattern in _BY_FOLDER.items()]
+_NAME_PATTERNS = [(role, re.compile(pattern)) for role, pattern in _BY_NAME.items()]
+_FOLDERS_ARE_PACKAGES = (".java", ".kt")
+"""There, `com/example` is no example."""
 
 
 @lru_cache(maxsize=65536)
 def role_of(path: str) -> Role:
     """A package's own `test` or `testing` folder is source: it holds tools for its users' tests."""
-    rooted = f"/{path}"
-    return next((role for role, pattern in _PATTERNS if pattern.search(rooted)), "source")
+    folder, _, name = path.rpartition("/")
+    roles = _of_folder(folder) + _of_name(name)
+    for role in _BY_FOLDER if roles else ():
+        if role in roles and not (role == "example" and name.endswith(_FOLDERS_ARE_PACKAGES)):
+            return role
+    return "source"
+
+
+@lru_cache(maxsize=65536)
+def _of_folder(folder: str) -> tuple[Role, ...]:
+    """Folders and names are judged apart because a large repository repeats both."""
+    return tuple(role for role, pattern in _FOLDER_PATTERNS if pattern.search(f"/{folder}/"))
+
+
+@lru_cache(maxsize=65536)
+def _of_name(name: str) -> tuple[Role, ...]:
+    return tuple(role for role, pattern in _NAME_PATTERNS if pattern.search(name))

@@ -97,11 +97,11 @@ def test_each_kind_of_evidence_finds_its_definition(make_repo, text, symbol, lin
 
 
 def test_a_status_code_leads_to_the_code_that_answers_with_it(make_repo):
-    views = "def upload(form):\n    return form, 200\n\ndef guard(upload):\n    return None, 413\n"
+    views = "def accept(upload):\n    return upload, 200\n\ndef guard(upload):\n    return None, 413\n"
     repo = make_repo({"views.py": views})
     best = locate(repo, "A small upload ends in 413").suspects[0]
     assert (best.symbol, best.line, best.reason[:16]) == ("guard", 5, "It handles “413”")
-    assert locate(repo, "Upload: see #413 and v2.413").suspects[0].symbol == "upload"
+    assert not locate(repo, "A small upload ends as in #413 and v2.413").suspects
 
 
 @pytest.mark.parametrize("path", MESSAGES)

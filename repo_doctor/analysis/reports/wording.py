@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import compress
 from operator import add
 
 from repo_doctor.analysis.reports.synonyms import Synonyms
@@ -58,7 +59,7 @@ class WordScores:
 
 
 def _shares(scores: Sequence[float], is_own: Sequence[bool]) -> list[float]:
-    best = max((score for score, own in zip(scores, is_own, strict=True) if own), default=0) or max(scores) or 1
+    best = max(compress(scores, is_own), default=0) or max(scores) or 1
     return [score / best if score < best else 1.0 for score in scores]
 
 
