@@ -7,7 +7,7 @@ from repo_doctor.analysis.breakage.guesses import guessed_method
 from repo_doctor.analysis.breakage.records import record_fields
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.breakage.signatures import Misfit, misfit
-from repo_doctor.core.outline import SCRIPTS, Parameter
+from repo_doctor.core.outline import SCRIPTS, TOP_LEVEL, Parameter
 from repo_doctor.index.index import Located
 from repo_doctor.index.resolution import Meaning
 from repo_doctor.index.resolution.results import result_count
@@ -43,7 +43,7 @@ def callee_of(side: Side, path: str, use: Use) -> Callee | None:
     named = side.meaning(path, use)
     if named.certain and named.definition and "property" in named.definition.definition.modifiers:
         return Callee(named.definition, ((),), certain=named.bound, barrier=Misfit("property"))
-    meaning = side.names.called(named)
+    meaning = side.names.values.called(named)
     if meaning.kind == "module" and meaning.module and meaning.certain and side.language(path) == "javascript":
         member = side.names.attribute(meaning, use.name, side.names.linker(path)).definition
         is_listed = member and side.table(meaning.module.path).matches(r"module\.exports = \{")
@@ -76,9 +76,12 @@ def _barrier(side: Side, path: str, use: Use, method: Meaning) -> Misfit | None:
     owner, modifiers = method.owner, {word for each in method.targets for word in each.definition.modifiers}
     if not owner or owner.definition.kind != "class" or side.language(path) not in SCRIPTS:
         return None
+    if any(each.definition.parent == TOP_LEVEL for each in method.targets):
+        return None
     if not method.bound and "static" not in modifiers and not re.search(r"^super\b|\bprototype\b", use.chain.dotted):
         return Misfit("instance")
-    return Misfit("private") if "private" in modifiers and path != method.targets[0].path else None
+    is_hidden = "private" in modifiers and path != method.targets[0].path and side.language(path) != "javascript"
+    return Misfit("private") if is_hidden else None
 
 
 def _function(side: Side, meaning: Meaning, *, is_virtual: bool) -> Callee | None:
@@ -143,7 +146,7 @@ def _constructor(side: Side, of: Located) -> Callee | None:
     if side.language(of.path) == "python":
         owner = side.resolver.owner(found.targets[0]) if found.targets else None
         nearer = classes[: classes.index(owner)] if owner in classes else classes
-        if any(side.names.classes.own(each, "__new__") or _has_metaclass(side, each) for each in classes):
+        if any(_takes_part_in_making(side, each) for each in classes):
             return None
         if not owner or any(each.definition.decorators for each in nearer):
             fields = record_fields(side, of)
@@ -153,6 +156,9 @@ def _constructor(side: Side, of: Located) -> Callee | None:
     return callee and callee._replace(certain=callee.certain and found.certain and is_plain)
 
 
-def _has_metaclass(side: Side, of: Located) -> bool:
-    heading = side.table(of.path).text_of(of.definition).partition("):")[0]
-    return bool(re.search(r"metaclass ?= ?(?!(?:abc\.)?ABCMeta)", heading))
+def _takes_part_in_making(side: Side, of: Located) -> bool:
+    """With `__new__`, a metaclass or a constructor that it hands to its subclasses."""
+    text = side.table(of.path).text_of(of.definition)
+    has_metaclass = re.search(r"metaclass ?= ?(?!(?:abc\.)?ABCMeta)", text.partition("):")[0])
+    hands_down = "__init_subclass__" in text and re.search(r"__init__ =|setattr\(|dataclass", text)
+    return bool(has_metaclass or hands_down or side.names.classes.own(of, "__new__"))

@@ -10,7 +10,7 @@ from repo_doctor.core.evidence import Evidence
 from repo_doctor.core.roles import role_of
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution.meaning import Place
-from repo_doctor.index.resolution.table import nearest
+from repo_doctor.index.resolution.table import Table, nearest
 from repo_doctor.languages.uses.use import Use
 from repo_doctor.repo.change import Change, FileChange
 
@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 _MOST_QUOTED_LINES = 40
 _MOST_SOURCES = 4
 _MOST_ALIKE = 40
+_LONGEST_USUAL_LINE = 300
 
 
 def compare(change: Change, before: Index, after: Index) -> "Comparison":
@@ -66,6 +67,8 @@ class Comparison:
     def is_judged(self, path: str) -> bool:
         """Generated code says nothing, nor does a sample that the change writes or code that it leaves unparsable."""
         if role_of(path) == "generated" or (path in self.change.by_new_path and not is_authored(path)):
+            return False
+        if self.after.language(path) == "javascript" and _is_minified(self.after.table(path)):
             return False
         old_path = self.old_path(path)
         is_broken = path in self.change.by_new_path and self.after.table(path).outline.broken
@@ -160,6 +163,10 @@ class Comparison:
 
     def cite_old(self, place: Place) -> Evidence:
         return self.change.before.cite(*place)
+
+
+def _is_minified(table: Table) -> bool:
+    return len(table.text) > _LONGEST_USUAL_LINE * max(len(table.lines), 10)
 
 
 def _namesake(side: Side, path: str | None, found: Located) -> Located | None:

@@ -77,7 +77,9 @@ def _has(side: Side, heir: Located, method: Located) -> bool | None:
 def _use_as(side: Side, heir: Located, interface: Located) -> Place | None:
     """Where a value of the type is declared, passed, stored or returned as the interface."""
     results = (each for each in side.table(heir.path).outline.definitions if each.kind == "function")
-    makers = [each for each in results if side.names.typed(heir.path, TOP_LEVEL, each.annotation).targets == (heir,)]
+    makers = [
+        each for each in results if side.names.values.typed(heir.path, TOP_LEVEL, each.annotation).targets == (heir,)
+    ]
     meant = {heir, *(Located(heir.path, each) for each in makers)}
     names = sorted(each.definition.name for each in meant)
     for path in side.mentioning(*names):
@@ -93,10 +95,10 @@ def _use_as(side: Side, heir: Located, interface: Located) -> Place | None:
 def _type_wanted(side: Side, path: str, destination: Destination) -> Meaning:
     line, annotation, chain, position = destination
     if not chain:
-        return side.names.typed(path, TOP_LEVEL, annotation)
+        return side.names.values.typed(path, TOP_LEVEL, annotation)
     found = side.follow(path, line, chain)
     if not found.definition or found.definition.definition.kind not in CALLABLES:
-        return side.names.value(found) if found.certain else UNKNOWN
+        return side.names.values.held(found) if found.certain else UNKNOWN
     home, function = found.definition
     is_plain = found.certain and position < len(function.parameters) and (found.bound or function.kind == "function")
-    return side.names.typed(home, TOP_LEVEL, function.parameters[position].annotation) if is_plain else UNKNOWN
+    return side.names.values.typed(home, TOP_LEVEL, function.parameters[position].annotation) if is_plain else UNKNOWN

@@ -84,6 +84,8 @@ def returns_the_same(comparison: Comparison, old: Callee, new: Callee) -> bool:
 def _is_miswritten(comparison: Comparison, site: CallSite) -> bool:
     after = comparison.after
     is_known = site.callee.certain and after.names.linker(site.path).sees_all_definitions
+    # A class with no constructor in sight may be given one.
+    is_known &= site.callee.target.definition.kind != "class" or bool(site.callee.forms[0])
     return site.is_written and is_known and not after.is_waived(*site.place)
 
 

@@ -7,7 +7,7 @@ from repo_doctor.analysis.breakage.callees import Callee
 from repo_doctor.analysis.breakage.side import Side
 from repo_doctor.analysis.breakage.signatures import is_required
 
-_BRANCHES = r"\b(?:if|switch|try|for|while|function|return\b.*\n)\b|=>|&&|\|\||\?"
+_BRANCHES = r"\b(?:if|switch|try|for|while|function)\b|=>|&&|\|\||\?"
 
 
 class Need(NamedTuple):
@@ -29,7 +29,6 @@ def need_of(side: Side, callee: Callee, given: int) -> Need | None:
         needing = next((use for use in uses if use.fate == "used"), None)
         is_optional = re.search(rf"{word} ?(?:\?|\|\||&&|=[^>])|(?:typeof |\[|(?:\|\||&&) ){word}\b", text)
         if needing and not is_optional and all(use.fate != "tested" for use in uses):
-            body = text.partition("{")[2] or text.partition("=>")[2]
-            first = re.search(rf"{word}\b", body)
-            return Need(name, needing is uses[0] and not re.search(_BRANCHES, body[: first.start() if first else None]))
+            lead = "".join(re.split(rf"{word}\b", text)[1:2]).replace("=>", "", 1)  # From the head to the first use.
+            return Need(name, needing is uses[0] and not re.search(_BRANCHES, lead))
     return None

@@ -159,9 +159,9 @@ class Side:
     def _along(self, path: str, found: Meaning, links: Iterable[str]) -> Meaning:
         for link in links:
             if link == "()":
-                found = self.names.result(found)
+                found = self.names.values.result(found)
             elif link.startswith("["):
-                found = self.names.inner(found, link[1:-1])
+                found = self.names.values.inner(found, link[1:-1])
             else:
                 found = self.names.attribute(found, link, self.names.linker(path))
         return found
@@ -170,7 +170,7 @@ class Side:
         table = self.table(path)
         scope = table.scope_at(binding.line)
         if binding.annotation:
-            source = self.names.typed(path, scope, binding.annotation)
+            source = self.names.values.typed(path, scope, binding.annotation)
         elif binding.kind == "parameter":
             _, holder = next(iter(table.holders(scope)), (0, None))
             is_own = holder and holder.line == binding.line and holder.kind in CALLABLES
@@ -182,7 +182,7 @@ class Side:
             source = self.follow(path, binding.line, binding.value).through(path, binding.line)
         else:
             return UNKNOWN
-        held = self.names.value(self._along(path, source, _LINK.findall(binding.then)))
+        held = self.names.values.held(self._along(path, source, _LINK.findall(binding.then)))
         return UNKNOWN if held.kind == "missing" else held
 
     def _declared(self, table: Table, name: str, line: int) -> Meaning:

@@ -69,7 +69,7 @@ def go_results(annotation: str | None) -> list[str]:
     """The type of each result. In `(a, b int)` only the last has one."""
     if not annotation or not annotation.startswith("("):
         return [annotation] if annotation else []
-    results = [each for each in split_outside_brackets(annotation[1:-1], ",") if each]
+    results = [each for each in split_outside_brackets(annotation[1:-1].replace("<-", ""), ",") if each]
     are_named = any(re.match(r"(?!chan )\w+ ", each) for each in results)
     return [each.partition(" ")[2] for each in results] if are_named else results
 

@@ -50,7 +50,9 @@ class Classes:
 
     def bases(self, of: Located) -> list[Meaning]:
         names = self._names
-        found = (names.called(names.resolve(of.path, of.definition.parent, base)) for base in of.definition.bases)
+        found = (
+            names.values.called(names.resolve(of.path, of.definition.parent, base)) for base in of.definition.bases
+        )
         return [self._as_base(each, of) for each in found]
 
     @staticmethod

@@ -1,27 +1,25 @@
-"""Follows a dotted name from a scope: through bindings, imports, members, and the results of calls."""
+"""Follows a dotted name from a scope: through bindings, imports and members."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 
-from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Assignment, Import
+from repo_doctor.core.outline import OPAQUE, TOP_LEVEL, Import
 from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import linkers
-from repo_doctor.index.resolution.annotations import NOTHING, class_named, inner_type
 from repo_doctor.index.resolution.classes import Classes
 from repo_doctor.index.resolution.linkers.linker import Linker
-from repo_doctor.index.resolution.meaning import UNKNOWN, Declared, Meaning, defined, either, external
-from repo_doctor.index.resolution.results import returned_name
-from repo_doctor.index.resolution.table import CALLABLES, CLASSES, VALUES, Table
+from repo_doctor.index.resolution.meaning import UNKNOWN, Meaning, defined, either, external
+from repo_doctor.index.resolution.table import CLASSES, VALUES, Table
+from repo_doctor.index.resolution.values import Values
 from repo_doctor.languages.imports import Module
 
 _DEEPEST = 40
-_MOST_ASSIGNMENTS = 8
-_OWN_TYPE = ("Self", "typing.Self", "t.Self", "this", "self", "static")
 
 
 class Names:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.classes = Classes(self)
+        self.values = Values(self)
         self._tables: dict[str, Table] = {}
         self._linkers: dict[type[Linker], Linker] = {}
         self._known: dict[Hashable, Meaning] = {}
@@ -60,7 +58,7 @@ class Names:
         linker = self.linker(path)
         owner, _, name = dotted.rpartition(".")
         if name.endswith("()"):
-            return self.result(self.resolve(path, scope, dotted[:-2]))
+            return self.values.result(self.resolve(path, scope, dotted[:-2]))
         if owner in linker.parent_words:
             holder = self.classes.around(path, scope)
             return self.classes.member(holder, name, inherited=True)._replace(bound=True) if holder else UNKNOWN
@@ -114,9 +112,9 @@ class Names:
             parameter = next((each for each in holder.parameters if each.name == name), None)
             if parameter:
                 is_single = parameter.kind not in ("rest", "keywords")
-                found.append(self.typed(table.path, scope, parameter.annotation) if is_single else UNKNOWN)
+                found.append(self.values.typed(table.path, scope, parameter.annotation) if is_single else UNKNOWN)
             if assigned and not (parameter and parameter.annotation and self.linker(table.path).is_typed):
-                found.append(self.assigned(table.path, assigned))
+                found.append(self.values.assigned(table.path, assigned))
         return either(found) if found else None
 
     def imported(self, path: str, found: Import) -> Meaning:
@@ -128,7 +126,7 @@ class Names:
         return self.remembered((module, name), lambda: linker.offered(module, name)).only_if(module.certain)
 
     def attribute(self, owner: Meaning, name: str, linker: Linker) -> Meaning:
-        owner = self.value(owner)
+        owner = self.values.held(owner)
         if owner.kind == "missing":
             return owner
         if owner.kind == "external":
@@ -141,109 +139,3 @@ class Names:
         else:
             return UNKNOWN
         return found._replace(via=owner.via + found.via).only_if(owner.certain)
-
-    def called(self, meaning: Meaning) -> Meaning:
-        """What runs when this is called, or is inherited from when it is extended."""
-        held = self.value(meaning)
-        if held.kind == "module" and held.module and (whole := self.linker(held.module.path).whole(held.module)):
-            return self.value(whole._replace(via=held.via + whole.via)).only_if(held.certain)
-        return held
-
-    def value(self, meaning: Meaning) -> Meaning:
-        """What a variable, field or property holds. Anything else stands for itself."""
-        target = meaning.definition
-        if not target or not (target.definition.kind in VALUES or "property" in target.definition.modifiers):
-            return meaning
-        held = self.remembered(meaning.targets, lambda: self._held(meaning.targets))
-        if held.kind == "missing":
-            # The fault lies where the value is assigned, not at each use of it.
-            return UNKNOWN
-        held = held.through(target.path, target.definition.line)
-        return held._replace(via=meaning.via + held.via).only_if(meaning.certain)
-
-    def _held(self, targets: Sequence[Located]) -> Meaning:
-        path, first = targets[0]
-        if first.annotation or first.kind not in VALUES:
-            return self.typed(path, first.parent, first.annotation)
-        table = self.table(path)
-        assigned = [*table.assignments.get((first.parent, first.name), ()), *table.attributes.get(first.symbol, ())]
-        is_alone = all(each.path == path for each in targets)
-        found = self.assigned(path, assigned).only_if(is_alone)
-        if first.kind == "variable" and first.symbol in table.members and not found.targets:
-            return Meaning("instance", (targets[0],), certain=len(assigned) <= 1)
-        return found
-
-    def assigned(self, path: str, assignments: Sequence[Assignment]) -> Meaning:
-        if declared := next((each for each in assignments if each.annotation), None):
-            return self.typed(path, declared.scope, declared.annotation)
-        values = {(each.scope, each.value): None for each in assignments if each.value not in NOTHING}
-        if len(values) > _MOST_ASSIGNMENTS:
-            return UNKNOWN
-        found = either(self.value(self.resolve(path, scope, value)) for scope, value in values)
-        return UNKNOWN if found.kind == "missing" else found
-
-    def typed(self, path: str, scope: int, annotation: str | None) -> Meaning:
-        """An instance of a declared type."""
-        found = self._instance(path, scope, annotation)
-        if not annotation or {"[", "<", "("}.isdisjoint(annotation):
-            return found
-        return found._replace(certain=found.certain or found is UNKNOWN, declared=Declared(path, scope, annotation))
-
-    def inner(self, holder: Meaning, which: str) -> Meaning:
-        """One of the values in a list, a mapping or a row of results: see `inner_type`."""
-        holder = self.value(holder)
-        declared = holder.declared
-        if not declared and holder.kind == "instance":
-            path, alias = holder.targets[0]
-            declared = Declared(path, alias.parent, alias.annotation or "")
-        if not declared:
-            return UNKNOWN
-        path, scope, annotation = declared
-        inner = inner_type(annotation, which, self.table(path).outline.language)
-        return self.typed(path, scope, inner).only_if(holder.certain)
-
-    def _instance(self, path: str, scope: int, annotation: str | None) -> Meaning:
-        name = annotation and class_named(annotation, self.table(path).outline.language)
-        if not name:
-            return UNKNOWN
-        if name in _OWN_TYPE:
-            owner = self.classes.around(path, scope)
-            return Meaning("instance", (owner,), certain=True) if owner else UNKNOWN
-        found = self.called(self.resolve(path, scope, name))
-        if found.kind == "external":
-            return UNKNOWN if name.rpartition(".")[2].lower() in ("any", "object") else external(f"{found.name}()")
-        classes = tuple(each for each in found.targets if each.definition.kind in CLASSES)
-        return Meaning("instance", classes, found.certain) if classes and found.kind == "definition" else UNKNOWN
-
-    def result(self, callee: Meaning) -> Meaning:
-        """What calling it gives."""
-        callee = self.called(callee)
-        if callee.kind == "external":
-            return external(f"{callee.name}()").only_if(callee.certain)
-        if callee.kind != "definition":
-            return UNKNOWN
-        return either(map(self._returned, callee.targets)).only_if(callee.certain)
-
-    def _returned(self, callee: Located) -> Meaning:
-        path, definition = callee
-        if definition.kind in CLASSES or (
-            definition.name[0].isupper() and definition.symbol in self.table(path).owners
-        ):
-            return Meaning("instance", (callee,), certain=True)
-        if "constructor" in definition.modifiers and (owner := self.classes.owner(callee)):
-            return Meaning("instance", (owner,), certain=True)
-        if definition.kind not in CALLABLES:
-            return UNKNOWN
-        if definition.annotation:
-            found = self.typed(path, self.table(path).position(definition), definition.annotation)
-        else:
-            found = self.remembered(("result", callee), lambda: self._inferred(callee))
-        return found.only_if(self.linker(path).is_as_written(definition))
-
-    def _inferred(self, function: Located) -> Meaning:
-        path, definition = function
-        name = returned_name(self.table(path), definition)
-        found = self.value(self.resolve(path, self.table(path).position(definition), name or OPAQUE))
-        # An override may give something else.
-        is_final = not definition.receiver or name in (definition.receiver, "cls()")
-        return found._replace(via=()).only_if(is_final) if found.kind == "instance" else UNKNOWN

@@ -44,7 +44,7 @@ class Resolver:
     def callee(self, path: str, call: Call) -> Meaning:
         """The function or class that is called. See also `constructor`."""
         named = self.resolve(path, call.scope, f"{call.receiver}.{call.name}" if call.receiver else call.name)
-        held = self.names.called(named)
+        held = self.names.values.called(named)
         return held if held.kind == "definition" else UNKNOWN if named.kind in ("instance", "missing") else named
 
     def constructor(self, meaning: Meaning) -> Meaning:

@@ -34,7 +34,9 @@ def _only_result(table: Table, function: Definition) -> str:
     exits = list(_EXITS.finditer(text))
     if len(exits) != 1 or exits[0][0] != "return" or len(text) - exits[0].end() > _LONGEST_RESULT:
         return ""
-    if table.scope_at(function.line + text.count("\n", 0, exits[0].start())) != table.position(function):
+    before = text[: exits[0].start()]
+    is_own = table.scope_at(function.line + before.count("\n")) == table.position(function)
+    if not is_own or re.search(r"""#|//|["'`]""", before.rpartition("\n")[2]):
         return ""
     written = _QUOTED.sub(lambda found: "0" * (found[0][0] != "#"), text[exits[0].end() :]).strip()
     if table.outline.language != "python":

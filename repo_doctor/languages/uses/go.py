@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import first_of_type, line_of, of_type, part, parts
-from repo_doctor.languages.uses.finder import Binder, UseFinder
+from repo_doctor.languages.uses.chains import Binder
+from repo_doctor.languages.uses.finder import UseFinder
 from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Destination, Form
 from repo_doctor.languages.uses.walk import Step
 

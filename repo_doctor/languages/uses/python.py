@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from repo_doctor.core.outline import OPAQUE
 from repo_doctor.languages.expressions import first_of_type, line_of, of_type, part, parts
-from repo_doctor.languages.uses.finder import Binder, UseFinder
+from repo_doctor.languages.uses.chains import Binder
+from repo_doctor.languages.uses.finder import UseFinder
 from repo_doctor.languages.uses.use import Arguments, Binding, Chain, Fate, Form, Use
 from repo_doctor.languages.uses.walk import Step
 
@@ -197,7 +198,7 @@ class PythonUses(UseFinder):
             if given[1:2] == [string.node] and "." not in written and (owner := self.dotted(given[0])) != OPAQUE:
                 return Use(line, self.chain(f"{owner}.{written}", string), "patched", offset=offset)
         if self._is_forward_reference(string):
-            return Use(line, self.chain(written, string), "type", offset=offset)
+            return Use(line, self.chain(written, string), "text", offset=offset)
         if "." not in written:
             return None
         if self.dotted(part(string.parent.parent.node, "function")).endswith("import_module"):

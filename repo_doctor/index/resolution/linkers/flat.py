@@ -102,7 +102,7 @@ class Ruby(Flat):
             prefix = f"{owner.definition.symbol}." if owner else None
             holders = table.outline.definitions
             assigned = [each for each in table.outline.assignments if each.target == name and each.scope != TOP_LEVEL]
-            return self.names.assigned(
+            return self.names.values.assigned(
                 table.path, [each for each in assigned if prefix and holders[each.scope].symbol.startswith(prefix)]
             )
         if name[0].isupper():

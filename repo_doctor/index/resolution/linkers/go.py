@@ -96,7 +96,7 @@ class Go(Linker):
                 if own := classes.own(Located(path, definition), name):
                     return defined(own, certain=certain)._replace(owner=of)
                 if base := next((each for each in definition.bases if each.rpartition(".")[2] == name), None):
-                    return self.names.typed(path, definition.parent, base)
+                    return self.names.values.typed(path, definition.parent, base)
             certain &= not is_hidden
             bases = [base for each in level for base in classes.bases(each)]
             # What a library's type has can hide only what lies deeper than that type.
@@ -104,7 +104,7 @@ class Go(Linker):
             certain &= all(base.certain for base in bases if base.targets)
             level = list(dict.fromkeys(base.targets[0] for base in bases if base.targets))
         if of.definition.kind == "type":
-            underlying = self.names.typed(of.path, of.definition.parent, of.definition.annotation)
+            underlying = self.names.values.typed(of.path, of.definition.parent, of.definition.annotation)
             return self.names.attribute(underlying, name, self) if underlying.targets else None
         return None
 

@@ -26,7 +26,7 @@ _UNIVERSAL = frozenset(
     {"constructor", "hasOwnProperty", "toString", "valueOf", "prototype", "__proto__", "then", "catch", "finally"}
     | {"isPrototypeOf", "propertyIsEnumerable", "toLocaleString"}
 )
-_OPEN_OBJECT = r"\.\.\.|[{,]\s*(?:/[/*].*\s*)*(?:async |get |\*)?\[|__proto__"
+_OPEN_OBJECT = r"\.\.\.|[{,]\s*(?:/[/*].*\s*)*(?:async |get |\*)?\[|__proto__|\} as (?!const)"
 _ERROR_MEMBERS = ("name", "message", "stack", "cause", "captureStackTrace")
 
 
@@ -107,7 +107,7 @@ class JavaScript(Linker):
         return either(self._exported(table, each) for each in exports) if exports else None
 
     def _passed_on(self, path: str, star: Import) -> Meaning:
-        return self.names.called(self.names.imported(path, star))
+        return self.names.values.called(self.names.imported(path, star))
 
     def _is_es_module(self, table: Table) -> bool:
         return table.matches(r"(?m)^export\b(?! ?=)")
