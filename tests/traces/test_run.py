@@ -56,9 +56,9 @@ def test_a_command_that_succeeds_is_left_alone(cart):
 
 
 def test_the_status_stands_when_locating_fails(cart):
-    ran = cart.run("run", "--repo", "missing", "--", sys.executable, "-c", "1 / 0")
+    ran = cart.run("run", "--model", "any", "--", sys.executable, "-c", "1 / 0", env={"REPO_DOCTOR_MODEL_TIMEOUT": "x"})
     assert ran.code == 1
-    assert "missing" in ran.stderr.splitlines()[-1]
+    assert "REPO_DOCTOR_MODEL_TIMEOUT" in ran.stderr.splitlines()[-1]
 
 
 def test_a_missing_command_is_one_sentence(cart):
