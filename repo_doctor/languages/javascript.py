@@ -63,7 +63,7 @@ class JavaScript(JavaScriptModules):
         value = self.unwrapped(value)
         if name is None or value is None or value.type not in FUNCTIONS:
             return False
-        if value.id not in self.named_values:
+        if value.id not in self.named_values and not self._define_accessor(node, name, value):
             self.named_values[value.id] = called or self.text(name)
             kind: DefinitionKind = "class" if value.type == "class" else "function"
             self.define(node, name, kind, signature=value, called=called, owner=owner)
@@ -90,7 +90,35 @@ class JavaScript(JavaScriptModules):
         self.assign(name, value, node, annotation, holds=True)
 
     def on_method(self, node: Node) -> None:
-        self.define(node, name := node.child_by_field_name("name"), self._member_kind(), called=self.unquoted(name))
+        name = node.child_by_field_name("name")
+        if not self._define_accessor(node, name, node):
+            self.define(node, name, self._member_kind(), called=self.unquoted(name))
+
+    def _define_accessor(self, node: Node, name: Node | None, function: Node) -> bool:
+        """In `Object.defineProperty(Box.prototype, "size", { get() {} })`, the function is `Box.size`."""
+        described = self._described(node.parent) if node.parent and self.text(name) in ("get", "set") else None
+        if not described:
+            return False
+        target, key = described
+        written = self.dotted(target).removesuffix(".prototype")
+        written = self.context.owner.removesuffix(".constructor") if written == "this" else written
+        owner = None if written in ("", OPAQUE, "exports", "module.exports") else written
+        self.named_values[function.id] = called = self.unquoted(key)
+        self.define(node, name, "function", signature=function, called=called, owner=owner, modifiers=["property"])
+        return True
+
+    def _described(self, descriptor: Node) -> tuple[Node, Node] | None:
+        """The object and the key that a property descriptor is for."""
+        holder = descriptor.parent
+        key = holder.child_by_field_name("key") if holder else None
+        arguments = holder.parent.parent if key and holder and holder.parent else holder
+        if not arguments or arguments.type != "arguments" or not arguments.parent or arguments.named_child_count < 2:
+            return None
+        target, second = arguments.named_children[:2]
+        callee = self.text(arguments.parent.child_by_field_name("function"))
+        if key:
+            return (target, key) if callee.endswith(".defineProperties") else None
+        return (target, second) if callee.endswith(".defineProperty") and second.type == "string" else None
 
     def _member_kind(self) -> DefinitionKind:
         """What `module.exports` lists has no owner, and is imported like any function."""

@@ -11,6 +11,12 @@ functions under every kind of name:
   parameters: {add: "a, b=1, *rest"}
   modifiers: {add: async, View.size: property}
   bases: {View: ui.Base}
+accessors from descriptors:
+  source: |
+    Object.defineProperty(Box.prototype, "size", { get: function () {} });
+    Object.defineProperties(Box.prototype, { area: { set(value) {} } });
+  definitions: [method Box.size, method Box.area]
+  modifiers: {Box.size: property, Box.area: property}
 CommonJS:
   source: |
     const fs = require("fs"), { a, b: c } = require("./x"), d = require("./y").e;
