@@ -16,7 +16,7 @@ NOT_FIRST = {
     "newsroom-5",
     "greenhouse-3",
     "mixer-2",
-    "relay-4",
+    "blogkit-6",
     "relay-5",
     "surveys-4",
     "parking-2",

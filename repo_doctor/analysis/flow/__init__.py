@@ -21,6 +21,7 @@ from repo_doctor.analysis.flow.symptom import symptom_of
 from repo_doctor.analysis.flow.trail import SHAPES, Finding
 from repo_doctor.analysis.frames import Crash
 from repo_doctor.index.index import Index
+from repo_doctor.traces import Failure
 
 __all__ = ["Cause", "Followed", "follow"]
 
@@ -52,7 +53,8 @@ def follow(
     With `nearby`, searches by name keep to the files of the trace.
     """
     crashing_line = index.snapshot.lines(crash.site.path)[crash.site.line - 1]
-    symptom = symptom_of(crash.type, crash.message, crashing_line)
+    error = _error_at_site(crash)
+    symptom = symptom_of(error.type, error.message, crashing_line)
     if crash.failure.static or symptom.kind == "spelling":
         return Followed()
     program = Program(index, crash, nearby=nearby)
@@ -73,6 +75,12 @@ def follow(
         is_uncommitted = finding.is_edit and changed_when == UNCOMMITTED
         causes.append(replace(cause, faint=chance < _WORTH_SAYING, dated=not (is_heading or is_uncommitted)))
     return Followed(tuple(causes), is_spent and all(cause.faint for cause in causes))
+
+
+def _error_at_site(crash: Crash) -> Failure:
+    """A library that handles an error of its own may raise another, which says what it could not accept."""
+    raised = (error for error, site in crash.wrappers if site == crash.site and error.frames[0] != site.frame)
+    return next(raised, crash.failure) if crash.callee and crash.language == "python" else crash.failure
 
 
 def _is_expectation(scene: Scene, finding: Finding) -> bool:

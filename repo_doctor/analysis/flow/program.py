@@ -112,6 +112,11 @@ class Program(Surroundings):
         return bool(is_script) or f"{called_name(function)}(" in caller.source
 
     @cached_property
+    def is_used_from_outside(self) -> bool:
+        functions = [term for term in self.at(self.crash.sites[-1]) if term.kind == "function"]
+        return bool(functions) and self.is_called_from_outside(functions[-1])
+
+    @cached_property
     def caller_frame(self) -> Frame | None:
         """The frame that called the outermost one of this repository."""
         outermost, frames = self.crash.sites[-1].frame, self.crash.failure.frames

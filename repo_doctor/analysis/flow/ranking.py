@@ -16,9 +16,10 @@ _A_REASON = 6.0
 _A_TIE = 5.0
 _A_TIE_IN_TRACE = 3.4
 _A_TIE_AT_CRASH = 2.8
-_UNDER_TEST = 1.5
+_CALLED_AS_LIBRARY = 1.5
 _JUST_RAN = 2.0
 _HANDS_ON_WORSE = -3.0
+_FROM_OUTSIDE = 1.5
 _CONSTRUCTOR = -1.8
 _TEST_OR_INPUT = -4.0
 _CHANGED_LINE = 4.0
@@ -76,6 +77,7 @@ def _points(program: Program, findings: list[Finding], recent: set[str], changed
     first, function = findings[0], _function(findings[0])
     points = _A_REASON * reason**2 + tie * _worth_of_tie(program, first, reason, recent)
     points += _HANDS_ON_WORSE * max(0, upstream - max([_WORTH_TELLING, *(each.strength for each in reasons)]))
+    points += _FROM_OUTSIDE * any(each.trail.link == "outside" for each in reasons)
     points += _CONSTRUCTOR * bool(function and is_constructor(function))
     points += _TEST_OR_INPUT * (role_of(first.place[0]) == "test" or _is_input(program, first))
     lines = changed.get(first.place[0], ())
@@ -85,10 +87,11 @@ def _points(program: Program, findings: list[Finding], recent: set[str], changed
 
 
 def _worth_of_tie(program: Program, finding: Finding, reason: float, recent: set[str]) -> float:
-    """A running function is seldom at fault for what it was given, unless that was a test's sound input."""
+    """A running function is seldom at fault for what it was given, unless a test or another project gave it."""
     function = _function(finding)
     if _is_at_crash(program, finding):
-        return _A_TIE_AT_CRASH + _UNDER_TEST * program.is_under_test
+        is_called = program.is_under_test or program.is_used_from_outside
+        return _A_TIE_AT_CRASH + _CALLED_AS_LIBRARY * is_called
     if function and program.is_in_trace(function.part(-1)):
         return _A_TIE if program.is_under_test or reason >= _WORTH_TELLING else _A_TIE_IN_TRACE
     return _A_TIE + _JUST_RAN * bool(function and function.name in recent)

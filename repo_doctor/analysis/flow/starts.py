@@ -125,6 +125,8 @@ class Scene:
             elif call.first and call.first.kind != "self":
                 yield self.trail(call.first, odds=0.8 if given and symptom.kind not in _OF_RECEIVER else 1.0)
         yield from map(self.trail, self._called_variables())
+        if "unhashable" in symptom.message:
+            yield from (self.trail(each.first) for each in self.of_kind("comprehension", "pair"))
         for switch in self.of_kind("switch"):
             yield self.trail(switch.first, symptom.as_key(arm_keys(switch)))
         for term in self._pointed_at(self.of_kind("operation", "index", "each", "assign", "return", "spread")):

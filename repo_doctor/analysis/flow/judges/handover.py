@@ -153,6 +153,7 @@ def _no_result(trail: Trail, callee: Term) -> Iterator[Finding]:
         last = body.part(-1)
         is_stub = not results and last.kind in ("text", "other") and len(body.parts) <= 2
         if not is_stub:
-            strength = CAN_MAKE if last.kind in ("each", "loop") and results else MAKES
+            has_handler = any(part.kind == "arm" for part in last.parts) and last.kind != "switch"
+            strength = CAN_MAKE if (last.kind in ("each", "loop") or has_handler) and results else MAKES
             text = f"{named(callee.name)} can reach its end without returning a value"
             yield Finding(trail.to(last, "ended", callee), strength, text, last)

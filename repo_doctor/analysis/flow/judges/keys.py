@@ -63,7 +63,7 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
     if not is_typed and (spelling := near_miss(key, present)):
         yield from misspelling(program, trail, present[spelling], spelling)
     elif symptom.kind in ("null", "missing", "zero", "empty"):
-        if is_typed and _has_initial_value(program, record, key):
+        if is_typed and (_has_initial_value(program, record, key) or _is_appended_to(program, key)):
             return
         is_whole = all(each.kind != "spread" for each in record.parts) and (present or is_typed)
         built = (
@@ -81,6 +81,12 @@ def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
 def _has_initial_value(program: Program, record: Term, field: str) -> bool:
     mentions = (each for owner in program.classes(record.name) for each in owner.source.mentions(field, owner))
     return any(declaring_class(each) and each.parent and each.parent.second for each in mentions)
+
+
+def _is_appended_to(program: Program, field: str) -> bool:
+    """Go's slices are meant to start as nil."""
+    calls = (each.parent for each in program.mentions(field) if each.parent and each.parent.second is each)
+    return any(call.name == "append" and not call.first for call in calls)
 
 
 def _of_call(program: Program, trail: Trail) -> Iterator[Finding]:

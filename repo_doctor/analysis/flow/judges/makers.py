@@ -39,10 +39,14 @@ def _calls_that_decide(trail: Trail) -> Iterator[Term]:
 
 
 def _packed_by(trail: Trail) -> Trail | None:
-    """Where a value went into a record that was refused because of it. It should have been converted there."""
+    """Where a value went into a record or list that was refused because of it. It should have been converted there."""
     steps = trail.history() if trail.symptom.kind == "type" else ()
-    entries = (each for each in steps if each.into and each.into.kind == "pair")
+    entries = (each for each in steps if (each.into and each.into.kind == "pair") or _is_element(each))
     return next((each for each in entries if not any(later.path for later in each.history())), None)
+
+
+def _is_element(trail: Trail) -> bool:
+    return trail.previous is not None and trail.previous.term.kind == "list" and trail.previous.term is trail.term.parent
 
 
 def _said(trail: Trail, remark: str) -> str:

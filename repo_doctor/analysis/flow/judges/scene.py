@@ -44,8 +44,8 @@ def _given_from_outside(scene: Scene) -> Iterator[Finding]:
     program, outermost = scene.program, scene.crash.sites[-1]
     caller = program.caller_frame
     quotes = [quote for quote in scene.symptom.quotes if caller and quote in re.findall(r"[\w.-]+", caller.source)]
-    functions = [term for term in program.at(outermost) if term.kind == "function"] if quotes else []
-    if functions and program.is_called_from_outside(functions[-1]) and scene.symptom.kind in ("value", "missing"):
+    if quotes and program.is_used_from_outside and scene.symptom.kind in ("value", "missing"):
+        functions = [term for term in program.at(outermost) if term.kind == "function"]
         text = f"“{quotes[0]}” comes from the code that uses {named(functions[-1].name)}, outside this repository"
         yield Finding(scene.trail(functions[-1]), MAKES, text, functions[-1])
 

@@ -78,7 +78,7 @@ def _position(trail: Trail) -> Verdict:
         return LIKELY_MAKES, "which can be one past the end"
     if does(term, "measures") and term.first.kind != "self":
         is_whole = not any(each.kind == "operation" and each.name in ARITHMETIC for each in later)
-        is_bound = any(is_range(each) and each.name != "..=" for each in later)
+        is_bound = any((is_range(each) and each.name != "..=") or _ends_slice(each) for each in (term, *later))
         return (LIKELY_MAKES, "which is one past the last position") if is_whole and not is_bound else INNOCENT
     if does(term, "rounds up"):
         return CAN_MAKE, "which can round up past the end"
@@ -87,6 +87,11 @@ def _position(trail: Trail) -> Verdict:
     if term.name == "..=":
         return SHAPES, "which includes its end"
     return (SHAPES * 0.9, "") if trail.arrival.link == "returned" and term.kind in ("call", "operation") else None
+
+
+def _ends_slice(term: Term) -> bool:
+    cut = term.parent
+    return cut is not None and (cut.name == "slice" or does(cut, "cuts")) and cut.part(2) is term
 
 
 def _empty(trail: Trail) -> Verdict:

@@ -63,10 +63,7 @@ def _starts(scene: Scene) -> Iterator[Trail]:
     yield from (scene.trail(function, odds=odds) for function, odds in named_by_test(scene.program))
     starts = scene.starts()
     yield from (scene.trail(each.term, odds=each.weight) for each in starts)
-    for quote in scene.symptom.quotes[:2]:  # It may have come through a file or a database, where no trail leads.
-        mentions = (each for each in scene.program.mentions(quote.lstrip(":")) if each not in scene.terms)
-        texts = [each for each in mentions if each.kind == "text" or (each.parent and each.parent.kind == "pair")]
-        yield from (scene.trail(each, odds=1 / len(texts)) for each in texts)
+    yield from _quoted_texts(scene)
     yield from _hidden_reads(scene)
     for term in scene.terms:
         beside = scene.trail(
@@ -75,6 +72,16 @@ def _starts(scene: Scene) -> Iterator[Trail]:
         if term.kind in ("name", "member", "call", "operation"):
             yield beside
         yield from tests_before(scene.trail(term) if term.kind == "raise" else beside)
+
+
+def _quoted_texts(scene: Scene) -> Iterator[Trail]:
+    """A value that the error quotes may have come through a file or a database, where no trail leads."""
+    program, caller = scene.program, scene.program.caller_frame
+    quotes = scene.symptom.quotes[:2] if scene.symptom.kind in ("value", "missing", "arguments") else []
+    for quote in (each for each in quotes if len(each) > 2 and not (caller and each in caller.source)):
+        mentions = (each for each in program.mentions(quote.lstrip(":")) if each not in scene.terms)
+        texts = [each for each in mentions if each.kind == "text" or (each.parent and each.parent.kind == "pair")]
+        yield from (scene.trail(each, odds=1 / len(texts)) for each in texts)
 
 
 def _hidden_reads(scene: Scene) -> Iterator[Trail]:
@@ -102,7 +109,7 @@ def _work_done(program: Program, trail: Trail) -> float:
     if term.kind == "call":
         is_own = any(callee.kind == "function" and odds > 0.5 for callee, odds in program.callees(term))
         if is_own or library.does(term, "keeps", "looks up", "unwraps") or term.name == "require":
-            return _HANDS_ON
+            return _CHOOSES if is_result and not is_own and library.type_of(term) else _HANDS_ON
         return _CHOOSES if term.name.lower() in ("split", "explode") and len(term.rest) < 3 else _WORKS
     if term.kind in ("list", "record") or trail.link == "tested":
         return _WORKS if term.kind == "operation" else _WRITES
@@ -127,6 +134,6 @@ def _said(trail: Trail) -> str:
     verb = "runs" if trail.link == "stored" and term.kind in ("call", "assign") else _VERBS.get(trail.link, "uses")
     is_telling = term.kind not in ("name", *LITERALS) or trail.link == "tested" or trail.link == "returned"
     shown = code(term, "") if is_telling and any(map(str.isalnum, term.text)) else ""
-    if not shown:
+    if not shown.startswith("`"):
         return f"the failing line depends on {doer(term)}"
     return f"{doer(term)} {verb} {shown}, which the failing line depends on"

@@ -11,6 +11,7 @@ from repo_doctor.analysis.flow.reading import called_variable, deciding_tests, e
 from repo_doctor.analysis.flow.slicing.writers import changes_to, writers_of
 from repo_doctor.analysis.flow.trail import Entered, Trail
 from repo_doctor.analysis.flow.variables import is_ruled_out, local_mentions
+from repo_doctor.core.roles import role_of
 from repo_doctor.languages.values import Term
 
 _A_PART = 0.97
@@ -56,7 +57,8 @@ def sources_of(program: Program, trail: Trail) -> Iterator[Trail]:
         if term.kind == "index" and term.second.kind == "text":
             yield from writers_of(program, trail, term.second.name)
         yield from (trail.to(part, odds=_A_PART) for part in term.parts[:_MOST_PARTS])
-    if term.source.language == "python" and term.kind in ("call", "operation") and term.name in _METHODS_BEHIND:
+    is_tried = term.source.language == "python" and role_of(term.source.path) == "test"
+    if is_tried and term.kind in ("call", "operation") and term.name in _METHODS_BEHIND:
         yield from _from_named(program, trail.scaled(_AN_ARGUMENT), _METHODS_BEHIND[term.name])
 
 
@@ -111,7 +113,7 @@ def _from_call(program: Program, trail: Trail) -> Iterator[Trail]:
 
 
 def _from_named(program: Program, trail: Trail, name: str) -> Iterator[Trail]:
-    """The methods that an operator may run: those of the classes that the file names, or else all."""
+    """The methods that an operator in a test may run: those of the classes that the file names, or else all."""
     functions = [each for each in program.mentions(name) if each.kind == "function"]
     text = program.text(trail.term.source.path)
     functions = [each for each in functions if (owner := owner_of(each)) and owner.name in text] or functions

@@ -24,7 +24,8 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if trail.link == "ended" and trail.into:
         yield from _thrown_away(trail, trail.into)
     is_unset = symptom.kind in ("null", "zero") or (symptom.kind == "attribute" and symptom.name.endswith(term.name))
-    if is_unset and term.kind == "member" and not any(each.link == "tested" for each in trail.history()):
+    is_field = term.kind == "member" or (term.kind == "name" and term.source.dialect.implicit_self)
+    if is_unset and is_field and not (term.kind == "name" and local_mentions(term)[1]) and not any(each.link == "tested" for each in trail.history()):
         yield from _never_stored(program, trail)
 
 
@@ -49,7 +50,8 @@ def _never_stored(program: Program, trail: Trail) -> Iterator[Finding]:
         if binding and binding.is_parameter and function and not is_abstract(function):
             is_promoted = binding.target.text.startswith(("public", "private", "protected", "readonly", "val", "var"))
             builds = any(each.kind in ("assign", "record") for each in function.part(-1).walk())
-            if builds and not is_promoted and len(local_mentions(mention)[0]) == 1:
+            uses = (each.inside("assign") for each in local_mentions(mention)[0] if each is not mention)
+            if builds and not is_promoted and all(use and use.first.text == mention.text for use in uses):
                 yield Finding(trail, PLAIN, f"{doer(mention)} is given {named(plain)} and never stores it", mention)
     for name in (field, f"set{plain.capitalize()}", f"set_{plain}"):
         for setter in (each for each in program.mentions(name) if each.kind == "function" and owner_of(each)):

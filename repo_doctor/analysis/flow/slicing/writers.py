@@ -13,6 +13,7 @@ from repo_doctor.languages.values import Term
 
 _A_FIELD = 0.9
 _ANOTHER_CLASS = 0.6
+_TAKE_FIELDS = ("new", "create", "dict", "update", "replace", "_replace", "copy")
 _MOST_WRITERS = 14
 
 
@@ -26,7 +27,8 @@ def writers_of(program: Program, trail: Trail, name: str) -> Iterator[Trail]:
     for write, mention in found.items() if functions <= _MOST_WRITERS else ():
         home = mention.inside("class") if mention.kind != "member" or mention.first.kind == "self" else None
         odds = _A_FIELD * functions**-0.15 * (_ANOTHER_CLASS if family and home and home.name not in family else 1)
-        yield trail.under().to(write, "part" if write.kind == "function" else "stored", odds=odds)
+        is_plain = write.kind == "function" or (write.kind == "member" and write.name == name)  # A getter, or a copy.
+        yield trail.under().to(write, "part" if is_plain else "stored", odds=odds)
 
 
 def changes_to(mention: Term) -> Term | None:
@@ -52,7 +54,9 @@ def _writes(program: Program, mention: Term) -> Iterator[Term]:
     if mention.kind == "function":
         yield mention
     elif holder and holder.kind == "pair" and holder.first is mention:
-        yield holder.second
+        whole = holder.parent
+        if whole and (whole.kind != "call" or whole.name[:1].isupper() or whole.name in _TAKE_FIELDS):
+            yield holder.second
     elif holder and holder.kind == "record":
         yield mention
     elif mention.kind == "text":
