@@ -46,7 +46,9 @@ def _packed_by(trail: Trail) -> Trail | None:
 
 
 def _is_element(trail: Trail) -> bool:
-    return trail.previous is not None and trail.previous.term.kind == "list" and trail.previous.term is trail.term.parent
+    return (
+        trail.previous is not None and trail.previous.term.kind == "list" and trail.previous.term is trail.term.parent
+    )
 
 
 def _said(trail: Trail, remark: str) -> str:

@@ -1,19 +1,16 @@
-"""An object that was never finished, or that other code changed."""
+"""An object that was never finished."""
 
-import re
 from collections.abc import Iterator
 
-from repo_doctor.analysis.flow import library
 from repo_doctor.analysis.flow.bindings import binding_of, members
 from repo_doctor.analysis.flow.phrases import code, doer, named
 from repo_doctor.analysis.flow.program import Program, is_use
 from repo_doctor.analysis.flow.reading import called_name, conditions, constructors, definition_of, is_constructor
 from repo_doctor.analysis.flow.spelling import near_miss
-from repo_doctor.analysis.flow.trail import CAN_MAKE, COMPUTES, LIKELY_MAKES, MAKES, PLAIN, SHAPES, Finding, Trail
-from repo_doctor.analysis.flow.variables import aliases, field_mentions, local_mentions
+from repo_doctor.analysis.flow.trail import CAN_MAKE, LIKELY_MAKES, MAKES, PLAIN, Finding, Trail
+from repo_doctor.analysis.flow.variables import field_mentions, local_mentions
 from repo_doctor.languages.values import Term
 
-_READING = r"(?i)(?:is|has|get|contains|includes?|each|for_?each|index_?of|starts|ends|equals)|.*\?$"
 _MAKE_FIELDS_UP = ("__getattr__", "method_missing", "__get")
 _FIELDS_START_NULL = ("ruby", "php", "javascript", "typescript", "tsx", "java", "csharp")
 
@@ -26,7 +23,6 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     elif term.kind == "self" and not trail.path and trail.symptom.kind == "null":
         yield from _unbound(program, trail)
     elif _is_field(term) and not trail.path and trail.is_at_value:
-        yield from _shared(program, trail)
         yield from _set_late(program, trail)
 
 
@@ -69,22 +65,6 @@ def _unbound(program: Program, trail: Trail) -> Iterator[Finding]:
     for mention in program.mentions(method.name) if method and "script" in trail.term.source.language else ():
         if mention.kind == "member" and (is_use(mention) or (mention.parent and mention.parent.first is not mention)):
             yield Finding(trail, MAKES, f"{code(mention)} is handed on without its object", mention)
-
-
-def _shared(program: Program, trail: Trail) -> Iterator[Finding]:
-    """What a field holds may be put in a bad state by any method that calls it."""
-    for mention in aliases(program, trail.term) if trail.symptom.kind in ("value", "empty") else ():
-        call = mention.parent
-        if call and call.kind == "call" and call.first is mention and call.rest and not program.is_in_trace(call):
-            is_reading = library.does(call, "looks up", "keeps", "maps", "picks", "filters", "cuts")
-            is_reading = is_reading or bool(re.match(_READING, call.name))
-            if not is_reading or library.does(call, "removes"):
-                yield Finding(
-                    trail,
-                    SHAPES * 0.6 if library.is_known(call) else COMPUTES,
-                    f"{doer(call)} may change it with {named(call.name)}",
-                    call,
-                )
 
 
 def _set_late(program: Program, trail: Trail) -> Iterator[Finding]:

@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
-from repo_doctor.analysis.flow import library
-from repo_doctor.analysis.flow.phrases import code, doer
-from repo_doctor.analysis.flow.program import Program
-from repo_doctor.analysis.flow.reading import LITERALS, definition_of
+from repo_doctor.analysis.flow.reading import definition_of
 from repo_doctor.analysis.flow.slicing import slips
 from repo_doctor.analysis.flow.slicing.dependence import sources_of, tests_before
 from repo_doctor.analysis.flow.slicing.tested import named_by_test
+from repo_doctor.analysis.flow.slicing.work import said_of, work_done
 from repo_doctor.analysis.flow.starts import Scene
 from repo_doctor.analysis.flow.trail import Finding, Trail
 from repo_doctor.languages.values import Term
@@ -27,12 +25,6 @@ _EFFORT_A_STEP = 2
 _LEAST_WEIGHT = 0.2
 _BESIDE_THE_VALUE = 0.7
 _BESIDE_A_NULL = 0.5
-_WORKS = 1.0
-_WRITES = 0.8
-_CHOOSES = 0.6
-_HANDS_ON = 0.3
-_VERBS = {"stored": "stores", "tested": "tests", "returned": "returns"}
-_BLANKS = ("new", "dict", "list", "set")
 
 
 def sliced(scene: Scene) -> Iterator[Finding]:
@@ -52,8 +44,8 @@ def sliced(scene: Scene) -> Iterator[Finding]:
             program.effort += _EFFORT_A_STEP
             if function := definition_of(term):
                 program.visited[function] = None
-            if strength := _work_done(program, trail):
-                yield Finding(trail, strength, _said(trail), term, is_tie=True)
+            if strength := work_done(program, trail):
+                yield Finding(trail, strength, said_of(trail), term, is_tie=True)
             yield from slips.judge(program, trail)
             for found in sources_of(program, trail):
                 heapq.heappush(pending, (-found.weight, next(order), found))
@@ -90,50 +82,3 @@ def _hidden_reads(scene: Scene) -> Iterator[Trail]:
     if program.is_failed_test and name and not any(name == term.name for term in scene.terms):
         reads = [term for term in program.mentions(name) if term.kind in ("member", "call") and term.first]
         yield from (scene.trail(term, odds=len(reads) ** -0.3) for term in reads)
-
-
-def _work_done(program: Program, trail: Trail) -> float:
-    term, is_result = trail.term, "returned" in (trail.link, trail.arrival.link)
-    if term.kind in ("block", "return", "if", "switch", "arm", "function", "self", "pair", "other", "await"):
-        return 0
-    if _is_blank(term.second if term.kind == "assign" else term):
-        return _HANDS_ON
-    if trail.link == "stored" and trail.symptom.kind == "null" and term.kind in ("list", "record", "text", "number"):
-        return _HANDS_ON  # It is there, so it is not what is missing.
-    if trail.link == "stored":
-        return _WORKS if term.kind == "call" and library.does(term, "removes", "releases") else _WRITES
-    if term.kind == "null" and any(each.link == "tested" for each in trail.history()):
-        return _HANDS_ON  # The code expects it.
-    if term.kind in LITERALS:
-        return _WORKS if is_result else _CHOOSES
-    if term.kind == "call":
-        is_own = any(callee.kind == "function" and odds > 0.5 for callee, odds in program.callees(term))
-        if is_own or library.does(term, "keeps", "looks up", "unwraps") or term.name == "require":
-            return _CHOOSES if is_result and not is_own and library.type_of(term) else _HANDS_ON
-        return _CHOOSES if term.name.lower() in ("split", "explode") and len(term.rest) < 3 else _WORKS
-    if term.kind in ("list", "record") or trail.link == "tested":
-        return _WORKS if term.kind == "operation" else _WRITES
-    if term.kind in ("operation", "template", "comprehension"):
-        return _WORKS
-    return _CHOOSES if is_result and term.kind == "name" else _HANDS_ON
-
-
-def _is_blank(term: Term) -> bool:
-    """An empty container, or a new object that is given nothing."""
-    if term.kind == "call":
-        return (
-            not term.rest
-            and (term.name == "new" or not term.first)
-            and (term.name[:1].isupper() or term.name in _BLANKS)
-        )
-    return term.kind in ("list", "record") and not term.parts
-
-
-def _said(trail: Trail) -> str:
-    term = trail.term
-    verb = "runs" if trail.link == "stored" and term.kind in ("call", "assign") else _VERBS.get(trail.link, "uses")
-    is_telling = term.kind not in ("name", *LITERALS) or trail.link == "tested" or trail.link == "returned"
-    shown = code(term, "") if is_telling and any(map(str.isalnum, term.text)) else ""
-    if not shown.startswith("`"):
-        return f"the failing line depends on {doer(term)}"
-    return f"{doer(term)} {verb} {shown}, which the failing line depends on"

@@ -25,7 +25,12 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _thrown_away(trail, trail.into)
     is_unset = symptom.kind in ("null", "zero") or (symptom.kind == "attribute" and symptom.name.endswith(term.name))
     is_field = term.kind == "member" or (term.kind == "name" and term.source.dialect.implicit_self)
-    if is_unset and is_field and not (term.kind == "name" and local_mentions(term)[1]) and not any(each.link == "tested" for each in trail.history()):
+    if (
+        is_unset
+        and is_field
+        and not (term.kind == "name" and local_mentions(term)[1])
+        and not any(each.link == "tested" for each in trail.history())
+    ):
         yield from _never_stored(program, trail)
 
 
