@@ -111,11 +111,10 @@ def _is_out_of_step(side: Side, base: Located, override: Located) -> bool:
 
 def _is_comparable(side: Side, method: Located) -> bool:
     path, definition = method
-    is_single = len(side.table(path).by_symbol[definition.symbol]) == 1 and side.names.linker(path).is_as_written(
-        definition
-    )
+    is_single = len(side.table(path).by_symbol.get(definition.symbol, ())) == 1
     is_ordinary = definition.kind == "method" and not {"constructor", "property"}.intersection(definition.modifiers)
-    return is_single and is_ordinary and side.language(path) in ("python", "typescript", "tsx", "php")
+    is_plain = is_single and is_ordinary and side.names.linker(path).is_as_written(definition)
+    return is_plain and side.language(path) in ("python", "typescript", "tsx", "php")
 
 
 def _lags(side: Side, base: Located, override: Located) -> bool:
