@@ -155,6 +155,8 @@ def test_a_function_is_told_in_full(shop, monkeypatch):
         ("what can place_order raise?", "It raises `LookupError`"),
         ("which tests cover place_order?", "Its use is shown by the test `test_an_order_is_placed`."),
         ("who calls total_price?", "`Cart.total_price` is called in `place_order`."),
+        ("which functions rely on total_price", "`Cart.total_price` is called in `place_order`."),
+        ("show me everything that calls total_price", "`Cart.total_price` is called in `place_order`."),
         ("谁调用了 sign_request", "`sign_request` is called in `CardGateway.charge`."),
         ("what breaks if I rename redact_card?", "`redact_card` is used in `FORMATTERS`."),
         ("is unused_helper used anywhere?", "No use of `unused_helper` was found in 7 source files."),
@@ -340,3 +342,9 @@ OLD_CLASS = """
 def test_code_is_told_as_its_reader_would_say_it(make_repo, files, question, sentences):
     told = texts(make_repo(files), question)
     assert [sentence for sentence in sentences if sentence not in told] == [], told
+
+
+def test_no_use_in_the_nearest_files_is_not_told_as_an_absence(make_repo):
+    namesakes = {f"far/{number}.py": "def main(reap):\n    return reap\n" for number in range(14)}
+    told = texts(make_repo({"a.py": "def reap():\n    return 1\n", **namesakes}), "reap")
+    assert "What uses `reap` is not known: 15 files hold its name, and only the 12 nearest were read." in told

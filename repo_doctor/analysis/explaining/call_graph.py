@@ -18,6 +18,7 @@ _MOST_VISITED = 400
 _MOST_VISITED_FOR_WORDS = 120
 _LONGEST_WAY = 12
 _RARE = 4
+_FILES_FOR_A_WAY_IN = 5
 _MOST_OVERRIDES = 8
 _CERTAIN, _OVERRIDE, _GUESS = 1.0, 1.5, 2.5
 
@@ -82,7 +83,7 @@ class CallGraph:
         way: list[Hop] = []
         seen = {found.definition}
         while len(way) < most_hops:
-            sites = [site for site in self._resolver.callers(found, 12).sites if site.certain]
+            sites = [site for site in self._resolver.callers(found, _FILES_FOR_A_WAY_IN).sites if site.certain]
             choices = [
                 (Located(site.path, site.within), site.call)
                 for site in sites

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
-from repo_doctor.analysis.explaining.grammar import topic_of
+from repo_doctor.analysis.explaining.grammar import topic_of, without_idioms
 from repo_doctor.core.words import word_set
 from repo_doctor.index.ranking.terms import stem, terms, whole
 
@@ -63,6 +63,7 @@ _ASKING = word_set("""
     somewhere still supposed sure take takes tell than thing things though through together two under understand
     unless until up upon us use used uses using usually want way well whatever whenever wherever whether whose within
     found finds gone looked looks several taken given gives tells told known itself themselves
+    three four five ten anti non per
     without won work worked working works yet
 """)
 _EVERYDAY = word_set("""
@@ -95,7 +96,7 @@ class Concept(NamedTuple):
 def concepts_of(question: str) -> list[Concept]:
     found: dict[str, Concept] = {}
     topic = topic_of(question)
-    for concept in (*_english(question), *_chinese(question)):
+    for concept in (*_english(without_idioms(question)), *_chinese(question)):
         is_topic = concept.word.lower() in topic and not concept.is_plain
         found.setdefault(stem(concept.word.lower()), concept._replace(is_topic=is_topic))
     return list(found.values())[:_MOST_CONCEPTS]

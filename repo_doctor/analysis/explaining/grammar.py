@@ -10,6 +10,17 @@ _ACTIVE = re.compile(rf"\b(?:how|where|when) (?:does|do) the {_NOUNS}")
 _GUARD = re.compile(
     r"\b(?:stop|prevent|check|valid|reject|refuse|avoid|block|detect|what if|happens? (?:if|when)|too )"
 )
+_IDIOMS = {
+    r"\b(?:figur|work)(?:e|es|s|ed|ing)? out\b": "determine",
+    r"\b(?:takes?|has|have|gets?) (?:priority|precedence)\b": "wins",
+}
+
+
+def without_idioms(question: str) -> str:
+    """An idiom's words mean something else apart, so each becomes one everyday word."""
+    for idiom, word in _IDIOMS.items():
+        question = re.sub(idiom, word, question)
+    return question
 
 
 def topic_of(question: str) -> list[str]:

@@ -10,14 +10,14 @@ from repo_doctor.analysis.explaining.writer import listed
 
 # Log-odds that the question has an answer here. `benchmarks/explain_fit.py` fits them.
 WEIGHTS = {
-    "any question": -5.0,
-    "score of the best": 2.8,
-    "share held": 2.7,
+    "any question": -5.3,
+    "score of the best": 3.0,
+    "share held": 2.6,
     "telling words": 1.8,
-    "words lacking": -2.3,
-    "has a topic": -1.5,
+    "words lacking": -2.9,
+    "has a topic": -1.3,
     "topic in no name": -1.4,
-    "subject in no match": -1.5,
+    "subject in no match": -1.4,
 }
 LIKELY = 0.2
 """Below these odds there is no answer."""

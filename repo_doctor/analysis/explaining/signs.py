@@ -17,28 +17,28 @@ from repo_doctor.index.resolution.table import CALLABLES, VALUES
 
 # Log-odds for a value of 1. `benchmarks/explain_fit.py` fits them.
 WEIGHTS = {
-    "words": 3.4,
+    "words": 3.5,
     "words in the file": 2.0,
-    "words in the path": 0.8,
-    "words in the name": 1.2,
-    "name is the question": 1.1,
+    "words in the path": 0.6,
+    "words in the name": 1.4,
+    "name is the question": 1.0,
     "words in the summary": 1.2,
-    "words in comments": 1.0,
+    "words in comments": 1.1,
     "words with the class": 2.8,
     "lines with words": 1.8,
     "words in one sentence": 0.7,
     "words in conditions": 2.0,
-    "named by docs or tests": 1.8,
-    "standing": 4.4,
-    "function": 0.6,
+    "named by docs or tests": 1.9,
+    "standing": 4.3,
+    "function": 0.7,
     "branches": 1.5,
     "length": -1.4,
-    "tiny": -1.2,
+    "tiny": -1.3,
     "parameters": -0.9,
     "refuses": 1.4,
     "depth of folder": -1.0,
     "called by a good match": 1.4,
-    "words with a neighbour": 1.3,
+    "words with a neighbour": 1.2,
 }
 _GIVES_THE_DEFAULT = 10.0
 _TINY = 5
@@ -139,8 +139,8 @@ class Signs:
         """Questions are mostly about what the product does, so bodies come before declarations and test aids."""
         path, definition = unit.path, unit.definition
         role = 1.0 if role_of(path) == "source" and path in self._index.sources else 0.6
-        if _FOR_TESTING.search(path) and not self._is_about_tests:
-            role *= 0.7
+        if _FOR_TESTING.search(f"{path}/{definition.name if definition else ''}") and not self._is_about_tests:
+            role *= 0.5
         if "/static/" in path:
             role *= 0.8
         if not definition or "declaration" in definition.modifiers or definition.kind in ("interface", "type"):

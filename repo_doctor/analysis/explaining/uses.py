@@ -54,7 +54,8 @@ class Uses:
         if not users:
             name = writer.name(self._target)
             if unread:
-                return writer.claim("callers", f"No use of {name} was found in the {self._most_files} nearest files")
+                read = f"{len(self._code_files)} files hold its name, and only the {self._most_files} nearest were read"
+                return writer.claim("callers", f"What uses {name} is not known: {read}")
             scope = "outside the tests " * (len(self._files) > len(self._code_files))
             text = f"No use of {name} was found {scope}in {counted(self.search.files, 'source file')}"
             return writer.claim("callers", text, absence=self.search)
