@@ -63,6 +63,7 @@ def test_text_with_no_command_is_routed(make_repo):
         ("if a job crashes, is it retried?", "explain"),
         ("what is holding the lock", "locate"),
         ("what holds the lock", "explain"),
+        ("we're losing rows every night", "locate"),
         ("I moved the cache and now pages are empty", "locate"),
         ("I moved the cache, please take a look", "review"),
         ("when did `Session.send` last change", "explain"),

@@ -116,7 +116,7 @@ CUES = (
         r"broken?|flaky|stuck|"
         r"errors out|null pointer|slow|lost|regressed|disappear\w*|oom)\b|"
         r"\b(?:a|an|with|gives?|returns?|get|getting|http) [45]\d\d\b|"
-        r"\b(?:i|im|we|users|keep) (?:get|getting|got|see|seeing)\b",
+        r"\b(?:i|im|we|were|users|keep) (?:get|getting|got|see|seeing)\b",
         r"报错|报\s*[a-z\d]|崩溃|崩了|闪退|卡[死住]|挂[了掉]|失败|超时了|死锁|死循环|泄漏|抛出?了|出错|白屏",
         is_symptom=True,
     ),

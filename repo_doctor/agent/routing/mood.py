@@ -9,7 +9,7 @@ Mood = Literal["statement", "deed", "topic", "condition", "puzzle", "question"]
 _BREAK = r"(?<=[.?!;:,]) |(?<=[，。？！；])| (?=(?:and now|but now) )"
 _FILLER = r"^(?:(?:please|pls|so|and|but|ok|hey|hi|also|quickly|just|help me|(?:can|could|would) (?:you|u)) )+"
 _WH = r"(?:what|which|who|where|how|whether)"
-_AUXILIARY = r"(?:is|are|was|were|does|do|did|can|could|will|would|should|has|have|am)"
+_AUXILIARY = r"(?:is|are|was|were(?! \w+ing)|does|do|did|can|could|will|would|should|has|have|am)"
 _PAST = r"(?:\w{2,}[^e\W]ed|wrote|rewrote|written|rewritten|made|did|done|split|put|took|built|redid)"
 _MOODS: dict[Mood, str] = {
     "puzzle": (

@@ -35,8 +35,8 @@ _SLOTS = (
 )
 """Places in a sentence where even a plain word may be meant as a name."""
 _REACH = (
-    r"\b(?:reach(?:es)?|(?:get|go|goe|lead|come|flow)s? (?:down |through )?to|down to|arrives? at|(?:eventually|finally) \w+|"
-    r"(?:end|wind)s? up(?: in| at| calling| invoking| running)?|calls?|invokes?|triggers?)\b|"
+    r"\b(?:reach(?:es)?|(?:get|go|goe|lead|come|flow)s? (?:down |through )?to|down to|arrives? at|"
+    r"(?:eventually|finally) \w+|(?:end|wind)s? up(?: in| at| calling| invoking| running)?|calls?|invokes?|triggers?)\b|"
     r"->|→|(?:调用|走|执行|传)到?|到达"
 )
 _USES = r"(?:(?:call|use|invoke|reference|import|instantiate|create|read|need|trigger)s?|(?:depends?|rely|relies) on)"
@@ -52,7 +52,8 @@ _INTENTS: dict[Intent, str] = {
     ),
     "callees": r"\bwhat (?:\w+ )?does \S+ (?:call|invoke)\W*$|\bcall (?:tree|graph)\b|调用了(?:哪些|什么)",
     "callers": (
-        rf"\b(?:who|what|(?:which|what) (?!does )\w+|where do (?:we|you|they)|anything|anyone)(?: else| still| actually)? {_USES} |"
+        rf"\b(?:who|what|(?:which|what) (?!does )\w+|where do (?:we|you|they)|anything|anyone)"
+        rf"(?: else| still| actually)? {_USES} |"
         rf"\b(?:that|which) {_USES} \S+$|\b(?:is|are|s) (?:calling|using|invoking) \S+$|"
         r"\b(?:callers?|usages?|uses|references|call ?sites) (?:of|for|to)\b|"
         r"\b(?:is|are|gets?) (?:\S+ ){0,3}(?:called|used|invoked|referenced|imported|instantiated)\b(?! for| to)|"

@@ -45,7 +45,7 @@ _TINY = 5
 _COMMENT = re.compile(r"(?:#|//) (.*)")
 _REFUSAL = re.compile(r"\s*(?:raise\b|throw\b|panic\b|return .*(?:Errorf|errors\.New|Err)\()")
 _CONDITION = re.compile(r"\s*(?:\} )?(?:if|elif|elsif|else if|unless|while|for|case|when|switch|match|try)\b")
-_FOR_TESTING = re.compile(r"(?:^|[/_.-])(?:test(?:ing|utils?|cases)?|mocks?|fakes?|fuzz|bench(?:es)?)[/_.-]")
+_FOR_TESTING = re.compile(r"(?:^|[/_.-])(?:test(?:ing|utils?|cases?)?|dummy\w*|mocks?|fakes?|fuzz|bench(?:es)?)[/_.-]")
 _AN_ERROR = re.compile(r"(?:Error|Exception|Warning)$")
 
 
