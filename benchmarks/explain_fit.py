@@ -1,6 +1,7 @@
 """Fits the weights of `signs.py` and `presence.py` in `analysis/explaining`, and tries them on projects left out.
 
-    python -m benchmarks.explain_fit TREES benchmarks/data/explain{,_absent,_held_out,_more,_science,_tools,_words}.jsonl
+    python -m benchmarks.explain_fit TREES \\
+        benchmarks/data/explain{,_absent,_held_out,_more,_science,_tools,_words}.jsonl
 
 Needs numpy and scipy. TREES has a folder `package-version` for each project. The candidates, their neighbours and
 the signs of presence depend on the weights of `signs.py`, so run it again after changing those.

@@ -36,8 +36,8 @@ _SLOTS = (
 """Places in a sentence where even a plain word may be meant as a name."""
 _REACH = (
     r"\b(?:reach(?:es)?|(?:get|go|goe|lead|come|flow)s? (?:down |through )?to|down to|arrives? at|"
-    r"(?:eventually|finally) \w+|(?:end|wind)s? up(?: in| at| calling| invoking| running)?|calls?|invokes?|triggers?)\b|"
-    r"->|→|(?:调用|走|执行|传)到?|到达"
+    r"(?:eventually|finally) \w+|(?:end|wind)s? up(?: in| at| calling| invoking| running)?|"
+    r"calls?|invokes?|triggers?)\b|->|→|(?:调用|走|执行|传)到?|到达"
 )
 _USES = r"(?:(?:call|use|invoke|reference|import|instantiate|create|read|need|trigger)s?|(?:depends?|rely|relies) on)"
 _INTENTS: dict[Intent, str] = {
