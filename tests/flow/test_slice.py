@@ -96,3 +96,34 @@ def test_a_read_whose_frames_the_runner_hid_is_found_by_its_name(follow):
         "test_all.py": "def test_it(runner):\n    runner.start()  # crash\n",
     }
     assert {cause.places[0] for cause in follow(files, NULL)[:2]} == {("tags.py", 2), ("tags.py", 4)}
+
+
+def test_a_method_that_a_timer_calls_has_lost_its_object(follow):
+    program = """
+        class Alarm {
+          constructor(bell) { this.bell = bell; }
+          start() { setTimeout(this.tick, 1); } // cause
+          tick() {
+            this.bell.ring(); // crash
+          }
+        }
+        """
+    best = follow({"a.js": program}, "TypeError: Cannot read properties of undefined (reading 'ring')")[0]
+    assert best.claim.evidence[0].quote.endswith("// cause")
+
+
+def test_a_null_is_not_blamed_firmly_when_a_function_of_the_repository_decided_on_it(follow):
+    program = """
+        def same(one, other):
+            return one is other
+        def find(names, wanted):
+            for name in names:
+                if same(name, wanted):
+                    return name
+            return None
+        def shout(names):
+            return find(names, "a").upper()  # crash
+        """
+    causes = follow({"a.py": program}, NULL)
+    assert not causes[0].sure
+    assert [cause.places[0][1] for cause in causes[:2]] == [7, 2]

@@ -267,3 +267,9 @@ def test_test_unit_names_its_tests_apart_from_their_errors():
 def test_a_panic_that_a_server_logged_belongs_to_no_test():
     text = "--- FAIL: TestA (0.00s)\nhttp: panic serving [::1]:9: x\ngoroutine 2 [running]:\na.F()\n\t/a/a.go:3 +0x1\n"
     assert [failure.tests for failure in traces.parse(text)] == [()]
+
+
+def test_a_line_of_pytest_that_is_as_wide_as_its_rulers_is_not_joined_to_the_error():
+    source = ">       return " + "f" * 63 + "()"
+    text = f"{' test_a ':_^80}\n\n    def test_a():\n{source}\nE       TypeError: bad key\n\ntest_a.py:2: TypeError\n"
+    assert [failure.headline for failure in traces.parse(text)] == ["TypeError: bad key"]

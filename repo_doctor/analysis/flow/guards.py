@@ -81,8 +81,9 @@ def _from_fact(program: Program, trail: Trail, fact: Term, held: bool) -> Iterat
             yield trail.showing(symptom.turned("empty")).to(value, odds=0.9)
     else:
         source = trail.showing(symptom.turned("value"))
-        yield source.to(value, odds=0.8)
-        yield from (source.to(each) for each in arguments if fact.kind == "call")
+        is_own = fact.kind == "call" and bool(program.callees(fact))  # The repository's own test may be wrong.
+        yield source.to(value, odds=1.0 if is_own else 0.8)
+        yield from (source.to(each, odds=0.8 if is_own else 1.0) for each in arguments if fact.kind == "call")
 
 
 def _membership(fact: Term) -> tuple[Term, Term] | None:

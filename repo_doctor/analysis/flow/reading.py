@@ -174,7 +174,7 @@ def deciding_tests(term: Term) -> Iterator[Term]:
     block = term.inside("block")
     for before in [each for each in block.parts if each.end <= term.start][-1:] if block else []:
         if before.kind in ("each", "loop"):
-            yield from (each.first for each in before.walk() if each.kind == "if")
+            yield from (each.first for each in before.walk() if each.kind in ("if", "loop"))
     yield from (loop.first for loop in term.ancestors() if loop.kind == "loop" and not loop.first.holds(term))
     yield from (test for test, _ in earlier_exits(term))
 

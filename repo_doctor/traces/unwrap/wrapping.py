@@ -13,13 +13,14 @@ _LONGEST_TEXT_READ_TWICE = 100_000
 _SHAPE_CHARS = 10
 _ENDINGS = (
     (r"(?:[_=]{3}|-{4}|_ _ ?|%\]|[│╮╯])$", r"(?!)"),  # Tools draw these to the edge on purpose.
+    (r"[~^]{2}$", r"[~^]"),
     (r"[\])]$", r"(?!/|\w+[ :./])"),
     (r"\d, in \w+$", r"\w+$"),
     (r"\+0x[\da-f]+$", r"[\da-f]+\)?$"),
     (r"\.[a-z]+:\d+$", r"[\d:), ]"),
 )
 """How a whole line may end, and what alone could be the rest of it."""
-_OPENING = r"\t|  +\S|#\d+ |(?:at|from|File) \S+[:(\",]|\d+: +\w|/\S+:\d+:in "
+_OPENING = r"\t|E {3}|  +\S|#\d+ |(?:at|from|File) \S+[:(\",]|\d+: +\w|/\S+:\d+:in "
 
 
 def read_unbroken(text: str, read: Callable[[str], list[Failure]]) -> list[Failure]:

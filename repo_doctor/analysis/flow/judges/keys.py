@@ -50,6 +50,8 @@ def _key_in_words(trail: Trail) -> str:
 
 def _of_record(program: Program, trail: Trail) -> Iterator[Finding]:
     record, (key, read), symptom = trail.term, trail.path[0], trail.symptom
+    if read.kind == "index" and read.second.kind == "call" and program.callees(read.second):
+        trail = trail.scaled(0.75)  # A key that is worked out is likelier to be wrong than a table that is written out.
     present = {name: entry for name, _, entry in entries(record) if name}
     if key is None:
         if symptom.is_absence and present and read.kind != "each":
@@ -154,7 +156,7 @@ def _of_computed_key(program: Program, trail: Trail, stored: Term) -> Iterator[F
     others = [label(each) for each in parameters(function)] if function else []
     if stored_as != sought_as and sought.kind != "text":
         is_reader = stored_as > sought_as
-        yield Finding(trail, PLAIN if is_reader else CAN_MAKE, text, asked, (sought, written))
+        yield Finding(trail, MAKES if is_reader else CAN_MAKE, text, asked, (sought, written))
         yield Finding(trail, CAN_MAKE if is_reader else MAKES, text, written, (asked,))
     elif label(stored) and label(sought) and not related(label(stored), label(sought)):
         name = label(sought)

@@ -34,7 +34,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
 
 
 def _calls_that_decide(trail: Trail) -> Iterator[Term]:
-    tests = islice(deciding_tests(trail.term), 1)
+    tests = islice(deciding_tests(trail.term), 2)
     return (each for test in tests for each in test.walk() if each.kind == "call")
 
 

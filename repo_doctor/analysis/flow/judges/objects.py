@@ -24,6 +24,8 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
         yield from _unbound(program, trail)
     elif _is_field(term) and not trail.path and trail.is_at_value:
         yield from _set_late(program, trail)
+        if trail.symptom.kind == "null" and trail.previous is None:
+            yield from _unbound(program, trail)
 
 
 def _never_set(program: Program, trail: Trail) -> Iterator[Finding]:

@@ -24,13 +24,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if trail.link == "ended" and trail.into:
         yield from _thrown_away(trail, trail.into)
     is_unset = symptom.kind in ("null", "zero") or (symptom.kind == "attribute" and symptom.name.endswith(term.name))
-    is_field = term.kind == "member" or (term.kind == "name" and term.source.dialect.implicit_self)
-    if (
-        is_unset
-        and is_field
-        and not (term.kind == "name" and local_mentions(term)[1])
-        and not any(each.link == "tested" for each in trail.history())
-    ):
+    if is_unset and _is_field(term) and not any(each.link == "tested" for each in trail.history()):
         yield from _never_stored(program, trail)
 
 
@@ -65,3 +59,9 @@ def _never_stored(program: Program, trail: Trail) -> Iterator[Finding]:
             if writes and len(parameters(setter)) == 1 and plain.lower() not in body.text.lower():
                 text = f"{named(name)} sets {code(body.first.first)}, and not the field that it is named for"
                 yield Finding(trail, PLAIN, text, body.first)
+
+
+def _is_field(term: Term) -> bool:
+    if term.kind == "name":
+        return term.source.dialect.implicit_self and not local_mentions(term)[1]
+    return term.kind == "member"
