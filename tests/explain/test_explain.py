@@ -326,6 +326,12 @@ OLD_CLASS = """
         ({"box.js": OLD_CLASS}, "Box.grow", ["It adds `by` to `this.size`."]),
         ({"a.js": "export default (x) => x + 1;\n"}, "a.js", ["The default export of `a.js` is a function of 1 line."]),
         ({"a.js": "defineGetter(req, 'ip', function ip() { return 1; });\n"}, "req.ip", ["It returns `1`."]),
+        (
+            {"a.py": "def go(tb):\n    raise TypeError(\n        'a'\n        'b'\n    ).with_traceback(tb)\n"},
+            "go",
+            ["It raises `TypeError`."],
+        ),
+        ({"a.rb": "class Reply\n" + "\n" * 70 + "  include Helpers\nend\n"}, "Reply", ["It builds on `Helpers`."]),
         ({"a.rs": "struct Walk;\n\nimpl Default for Walk {}\n"}, "Walk", ["It implements `Default`."]),
         (
             {"A.java": 'class A {\n/** Reads <a href="json.html">JSON</a>. */\nvoid read() {\nTree t = parse();\n}}'},

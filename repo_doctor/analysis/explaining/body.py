@@ -73,10 +73,14 @@ class Body:
         ways: dict[str, list[Action]] = {}
         for action in self._actions:
             if action.term.kind == "raise" and action.line in names and not _passes_on(action, names[action.line]):
-                ways.setdefault(names[action.line], []).append(action)
+                ways.setdefault(_error_name(action, names[action.line]), []).append(action)
         told = []
         for name, actions in list(ways.items())[:_MOST_ERRORS]:
-            writer.cite(path, actions[0].line, min(actions[0].term.lines[-1], actions[0].line + 1))
+            term = actions[0].term
+            writer.cite(path, actions[0].line, min(term.lines[-1], actions[0].line + 1))
+            writer.cite(
+                path, actions[0].line + term.text.count("\n", 0, max(term.text.find(name.rpartition(".")[2]), 0))
+            )
             when = [", ".join(conditions(writer, action, 2 if len(ways) == 1 else 1)) for action in actions[:2]]
             told.append(f"`{name}` {listed(filter(None, dict.fromkeys(when)), len(actions) - 2, 'or')}".strip())
         if told:
@@ -104,6 +108,12 @@ class Body:
             shares[action] += 0.3 if is_wanted else 0.06 * min(self._salience.worth(action), 6)
         best = sorted(shares, key=lambda action: -shares[action])[:most]
         return sorted((each for each in best if shares[each] >= 0.7 * shares[best[0]]), key=lambda each: each.line)
+
+
+def _error_name(action: Action, name: str) -> str:
+    """`raise TypeError(…).with_traceback(…)` raises a `TypeError`."""
+    made = re.match(r"(?:raise|throw(?: new)?) ((?:\w+\.)*[A-Z]\w*)\(", action.term.text)
+    return made[1] if made and name.rpartition(".")[2].islower() else name
 
 
 def _passes_on(action: Action, name: str) -> bool:

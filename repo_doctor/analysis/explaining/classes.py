@@ -17,6 +17,7 @@ from repo_doctor.languages.imports import nearness
 _MOST_TOLD = 3
 _MOST_NAMED = 5
 _HEIR_FILES = 30
+_MIXES_IN = re.compile(r"\s*(?:include|extend|prepend) ([\w:]+)")
 
 
 def of_class(writer: Writer, found: Located) -> Iterator[Claim]:
@@ -71,6 +72,10 @@ def _bases(writer: Writer, found: Located) -> Iterator[Claim]:
     elif bases:
         text = f"It builds on {listed(f'`{base}`' for base in bases)}"
         cite_heading(writer, found, text)
+        body = writer.index.snapshot.lines(found.path)[found.definition.line : found.definition.end_line]
+        for number, line in enumerate(body, found.definition.line + 1):  # Ruby mixes in anywhere in the body.
+            if (mixed := _MIXES_IN.match(line)) and mixed[1].replace("::", ".") in bases:
+                writer.cite(found.path, number)
         yield writer.claim("bases", text)
 
 

@@ -29,6 +29,8 @@ def conditions(writer: Writer, action: Action, most: int = _MOST_GUARDS) -> list
         words = _condition(writer, guard)
         if told and told[-1].startswith("when `") and words.startswith("when `") and words.endswith("`"):
             told[-1] += f" and {words.removeprefix('when ')}"
+        elif told and told[-1].startswith("when `") and words.startswith("unless `"):
+            told[-1] += f" but not {words.removeprefix('unless ')}"
         else:
             told.append(words)
     return told
