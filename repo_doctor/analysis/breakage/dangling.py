@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from repo_doctor.analysis.breakage.comparison import Comparison
-from repo_doctor.analysis.breakage.guesses import guessed_method
+from repo_doctor.analysis.breakage.guesses import guessed_method, is_distinctive
 from repo_doctor.analysis.breakage.side import Reference, words
 from repo_doctor.analysis.breakage.sifting import suspects
 from repo_doctor.analysis.breakage.vanished import Vanished
@@ -121,6 +121,8 @@ class _Search:
             return self._judge_import(path, reference, now)
         if now.kind != "missing":
             return self._guess(path, reference) if now.kind == "unknown" else None
+        if now.owner and not now.certain and now.name not in self.names:
+            return None  # It may well exist, and the change did not take it away.
         # In a longer chain, or after an import that fails, the fault has a place of its own.
         is_own_fault = now.name == reference.name and ("." in reference.chain.dotted or not now.via)
         if not is_own_fault and not reference.is_absolute:
@@ -136,6 +138,8 @@ class _Search:
 
     def _guess(self, path: str, use: Use) -> Dangling | None:
         if use.name not in self.vanished.names or not use.arguments or self.comparison.is_added(path, use.line):
+            return None
+        if not is_distinctive(use.name):
             return None
         was = next((guessed_method(self.before, *earlier) for earlier in self.comparison.earlier(path, use)), None)
         owner = self.comparison.later(was.owner) if was and was.owner else None

@@ -14,13 +14,15 @@ _CHAIN = re.compile(r"(?<=[\"'])[\w.]++:[\w.]+|\w+(?:(?:\(\))?\.\w+)*")
 _FEW_NAMES = 20
 
 
-def suspects(comparison: Comparison, path: str, names: set[str], owners: set[str]) -> set[str]:
-    """`owners` are the classes that lost members. In Python, the outline and the text nearly always tell."""
+def suspects(comparison: Comparison, path: str, names: set[str], owners: dict[str, set[str]]) -> set[str]:
+    """`owners` are the classes that lost each member. In Python, the outline and the text nearly always tell."""
     table = comparison.after.table(path)
     present = {name for name in names if name in table.text} if len(names) <= _FEW_NAMES else names & words(table.text)
     if table.outline.language != "python":
         return present
-    sifter = _Sifter(comparison, table, names_owner=any(owner in table.text for owner in owners))
+    members = (name for name in present if name in owners)
+    likely = {name for name in members if is_distinctive(name) or any(owner in table.text for owner in owners[name])}
+    sifter = _Sifter(comparison, table, likely)
     found: set[str] = set()
     for number, line in _lines_holding(table, present):
         for chain in _CHAIN.finditer(line):
@@ -40,11 +42,12 @@ def _lines_holding(table: Table, names: set[str]) -> Iterator[tuple[int, str]]:
 
 
 class _Sifter:
-    def __init__(self, comparison: Comparison, table: Table, *, names_owner: bool) -> None:
+    def __init__(self, comparison: Comparison, table: Table, likely_members: set[str]) -> None:
         self._before, self._after = comparison.before, comparison.after
         self._table = table
         self._is_changed = table.path in comparison.changed_paths
-        self._names_owner = names_owner
+        self._likely_members = likely_members
+        """Those that are worth a look even on an object that the outline does not know."""
 
     @cached_property
     def _called_on_results(self) -> set[str]:
@@ -65,7 +68,7 @@ class _Sifter:
         return self._lacks(line, dotted, names)
 
     def _may_be_member(self, names: set[str]) -> bool:
-        return self._names_owner or any(map(is_distinctive, names))
+        return not self._likely_members.isdisjoint(names)
 
     def _may_be_named_in_text(self, line: int, dotted: str) -> bool:
         path = self._table.path

@@ -23,8 +23,8 @@ class Vanished:
         self._comparison = comparison
         self.names: set[str] = set()
         """Of what was defined or exported."""
-        self.owners: set[str] = set()
-        """The names of the classes that had those of them that are members."""
+        self.owners: dict[str, set[str]] = {}
+        """For those that were members, the names of their classes."""
         self.module_words: set[str] = set()
         """An import of a module that is gone, or that lost its default export, holds one of these."""
         self.imported: dict[str, set[str]] = {}
@@ -52,7 +52,8 @@ class Vanished:
         gone = {symbol for symbol, _ in _offered(old) - (_offered(new) if new else set())}
         gone = {symbol for symbol in gone if "." not in symbol or self._is_lost(old, symbol)}
         lost = {symbol.rpartition(".")[2] for symbol in gone}
-        self.owners.update(symbol.split(".")[-2] for symbol in gone if "." in symbol)
+        for *_, owner, member in (symbol.split(".") for symbol in gone if "." in symbol):
+            self.owners.setdefault(member, set()).add(owner)
         if lost & {"default", "="}:
             self.module_words.update(linker.module_words(old_path))
         self.names |= lost - {"default", "=", OPAQUE}

@@ -53,6 +53,7 @@ class Python(Linker):
         super().__init__(names)
         self._modules = PythonModules(self.snapshot)
         self._makes_names = cache(self._scan_for_made_names)
+        self._makes_members = cache(lambda of: bool(_MAKES_MEMBERS.search(names.table(of.path).text_of(of.definition))))
 
     def bound_by(self, path: str, found: Import) -> str | None:
         return found.alias or found.name or found.module.partition(".")[0]
@@ -179,7 +180,7 @@ class Python(Linker):
             return False
         if any(f"{definition.symbol}.{hook}" in table.by_symbol for hook in ("__getattr__", "__getattribute__")):
             return False
-        return not _MAKES_MEMBERS.search(table.text_of(definition))
+        return not self._makes_members(of)
 
     def special_member(self, of: Located, name: str) -> Meaning | None:
         """Outside its class, `__name` is spelled `_Class__name`."""
