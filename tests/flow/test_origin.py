@@ -76,8 +76,9 @@ def test_an_unknown_revision_is_bad_input(make_repo):
     assert (ran.code, "no commit named v9" in ran.stderr) == (2, True)
 
 
-def test_a_value_from_another_project_is_said_to_be_so(make_repo):
+@pytest.mark.parametrize("caller", ["/home/me/use.py", "<stdin>", "<string>", "<python-input-3>"])
+def test_a_value_from_another_project_is_said_to_be_so(make_repo, caller):
     repo = make_repo({"shop/pages.py": "def title(user):\n    return user.name\n\n\ndef demo():\n    title(None)\n"})
-    trace = TRACE.replace("line 6", "line 2").replace("\n", '\n  File "/home/me/use.py", line 3, in <module>\n', 1)
+    trace = TRACE.replace("line 6", "line 2").replace("\n", f'\n  File "{caller}", line 3, in <module>\n', 1)
     texts = [claim.text for claim in api.locate(trace, repo=repo.path).claims if claim.kind == "cause"]
     assert texts == ["Most likely, `user` is passed to `title` by code outside this repository."]

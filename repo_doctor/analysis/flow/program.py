@@ -27,7 +27,8 @@ from repo_doctor.traces import Frame
 
 _MOST_NAMESAKES = 4
 _MOST_FRAMES_UP = 4
-_SCRIPT = r"/|\w:/|<stdin>|<string>|\[eval"
+_SCRIPT = r"/|\w:/"
+_TYPED_IN = r"<(?:stdin|string|python-input)|\[eval"
 
 
 class Likely(NamedTuple):
@@ -109,7 +110,7 @@ class Program(Surroundings):
         if not (caller and site.path == function.source.path and site.line in function.lines):
             return False
         is_script = caller.line and re.match(_SCRIPT, caller.path) and not is_foreign(caller.path)
-        return bool(is_script) or f"{called_name(function)}(" in caller.source
+        return bool(is_script or re.match(_TYPED_IN, caller.path)) or f"{called_name(function)}(" in caller.source
 
     @cached_property
     def is_used_from_outside(self) -> bool:
