@@ -25,6 +25,12 @@ def test_settings(make_repo, review, settings, expected):
     assert ([claim.severity for claim in report.claims], report.warnings) == (expected, ())
 
 
+def test_brackets_in_a_pattern_are_part_of_the_name(make_repo, review):
+    repo = make_repo({".repo-doctor.toml": "exclude = ['app/[id]']"})
+    report = review(repo.write({"app/[id]/a.py": STOPS, "app/d/a.py": STOPS}))
+    assert {lines.path for claim in report.claims for lines in claim.evidence} == {"app/d/a.py"}
+
+
 def test_the_flag_outranks_pyproject(make_repo, review):
     repo = make_repo({"pyproject.toml": "\ufeff[tool.repo-doctor]\r\nfail-on = 'warning'\r\n".encode()})
     repo.write({"b.py": SWALLOWS})

@@ -6,6 +6,9 @@ from fnmatch import fnmatchcase
 from repo_doctor.languages.imports import folders_above, inside
 from repo_doctor.repo.snapshot import Snapshot, Unreadable
 
+_LONGEST_PATTERN = 300
+"""`fnmatch` takes quadratic time on unclosed brackets."""
+
 
 def may_be_ignored(snapshot: Snapshot, stem: str) -> bool:
     """`stem` is a module's path without its extension."""
@@ -26,6 +29,5 @@ def _patterns(snapshot: Snapshot, path: str) -> Iterator[tuple[str, str]]:
             lines = snapshot.lines(inside(folder, ".gitignore"))
         except Unreadable:
             continue
-        yield from (
-            (folder, pattern) for line in lines if (pattern := line.strip().strip("/")) and pattern[0] not in "#!"
-        )
+        patterns = (line.strip().strip("/") for line in lines if len(line) <= _LONGEST_PATTERN)
+        yield from ((folder, pattern) for pattern in patterns if pattern and pattern[0] not in "#!")

@@ -108,6 +108,6 @@ class _Reader:
 
 def _matches(pattern: str, path: str) -> bool:
     """A folder covers all below it, and a pattern with no slash applies at any depth."""
-    pattern = pattern.rstrip("/")
+    pattern = pattern.rstrip("/").replace("[", "[[]")  # Brackets are part of names such as `app/[id]`.
     pattern = f"/{pattern.removeprefix('./').lstrip('/')}" if "/" in pattern else f"*/{pattern}"
     return any(fnmatchcase(f"/{path}/", f"{form}/*") for form in (pattern, pattern.replace("/**/", "/")))
