@@ -82,3 +82,13 @@ def test_a_value_from_another_project_is_said_to_be_so(make_repo, caller):
     trace = TRACE.replace("line 6", "line 2").replace("\n", f'\n  File "{caller}", line 3, in <module>\n', 1)
     texts = [claim.text for claim in api.locate(trace, repo=repo.path).claims if claim.kind == "cause"]
     assert texts == ["Most likely, `user` is passed to `title` by code outside this repository."]
+
+
+def test_a_firm_cause_is_not_padded_with_lines_that_nothing_speaks_against():
+    trace = (PROJECT / "benchmarks/data/traces/traces/dev-027.txt").read_text()
+    suspects = api.locate(trace, repo=PROJECT / "fixtures_repos/shopfront").suspects
+    assert [suspect.symbol for suspect in suspects[:3]] == [
+        "Store.find_customer",
+        "Store.remove_customer",
+        "build_invoice",
+    ]

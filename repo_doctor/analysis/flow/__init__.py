@@ -65,8 +65,10 @@ def follow(
     findings = [*judged, *sliced(scene), *edited]
     found = ranked(program, findings, changed or {}, is_large=is_spent or program.is_spent)
     found = [each for each in found if not _is_expectation(scene, each.finding)]
-    causes = []
+    causes: list[Cause] = []
     for rank, (finding, chance) in enumerate(found[:top]):
+        if finding.is_tie and causes and causes[0].sure:
+            continue  # Beside a firm cause, a line with nothing against it is noise.
         evidence = 0 if rank or finding.is_tie else finding.strength * finding.trail.weight
         sure = crash.site.exact and evidence >= _SURE_EVIDENCE and chance >= _SURE
         likely = chance >= _LIKELY and evidence >= (SHAPES if program.is_failed_test else _LIKELY_EVIDENCE)
