@@ -1,6 +1,8 @@
 """The `origin` tool."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 from pydantic import Field
@@ -12,6 +14,7 @@ from repo_doctor.analysis.frames import Crash, crashes_in
 from repo_doctor.core.case import Result
 from repo_doctor.core.claims import Claim
 from repo_doctor.core.errors import ToolError
+from repo_doctor.index.index import Index
 from repo_doctor.tools.tool import Tool
 from repo_doctor.tools.workspace import Workspace
 
@@ -54,10 +57,17 @@ class Origin(Tool[Origins]):
 
     def _follow(self, workspace: Workspace, crash: Crash) -> Followed:
         request, repository = workspace.request, workspace.repository
-        changed = ChangedSince(repository, request.since) if request.since else None
+        changes = workspace.index.service(_changes)
+        changed = changes(request.since) if request.since else None
         if cause := vanished(workspace.index, repository.git, crash):
             return Followed((cause,))
         if not request.since and not any(site.moved for site in crash.sites):  # Else it is of another version.
-            changed = uncommitted(repository)
+            changed = changes(None)
         when, top = changed.when if changed else "", request.options.top
         return follow(workspace.index, crash, top=top, changed=changed, changed_when=when, nearby=self.nearby)
+
+
+def _changes(index: Index) -> Callable[[str | None], ChangedSince | None]:
+    """Since a revision, or else uncommitted. All the problems of a log share it, so git is asked once."""
+    repository = index.store.repository
+    return cache(lambda since: ChangedSince(repository, since) if since else uncommitted(repository))
