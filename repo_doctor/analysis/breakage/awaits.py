@@ -26,7 +26,7 @@ def unawaited(comparison: Comparison, site: CallSite) -> Unawaited | None:
     if not _is_async(callee) or use.fate == "awaited" or not (callee.certain or callee.is_guess) or callee.barrier:
         return None
     is_python = after.language(site.path) == "python"
-    written = after.table(callee.target.path).text_of(callee.target.definition)
+    written = after.text_of(callee.target)
     if re.search(r"\byield\b", written) or (
         is_python and _COROUTINE_MEMBERS.search(after.line(site.path, use.end_line))
     ):
@@ -55,7 +55,7 @@ def needlessly_awaited(comparison: Comparison, site: CallSite) -> bool:
     if comparison.after.language(site.path) != "python" or site.is_written:
         return False
     old = next((old.callee for old in site.earlier(comparison) if old.callee and _is_async(old.callee)), None)
-    written = comparison.after.table(callee.target.path).text_of(callee.target.definition)
+    written = comparison.after.text_of(callee.target)
     is_plain = not re.search(r"\byield\b", written) and not _AWAITABLE.search(written)
     return bool(old and is_plain and returns_the_same(comparison, old, callee)) and _overrides_agree(
         comparison.after, callee
@@ -85,8 +85,8 @@ def _is_async(callee: Callee) -> bool:
 
 def _gave_awaitable(comparison: Comparison, old: Callee, new: Callee) -> bool:
     """It looked asynchronous already, or returned the very call that it now awaits."""
-    was = comparison.before.table(old.target.path).text_of(old.target.definition)
-    now = comparison.after.table(new.target.path).text_of(new.target.definition)
+    was = comparison.before.text_of(old.target)
+    now = comparison.after.text_of(new.target)
     passed_on = re.findall(r"(?:\breturn|=>) ([\w.]+\()", was)
     return bool(_AWAITABLE.search(was)) or any(f"await {call}" in now for call in passed_on)
 

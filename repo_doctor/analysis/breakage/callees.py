@@ -130,7 +130,7 @@ def _has_declared_type(side: Side, function: Located) -> bool:
     owner = side.resolver.owner(function)
     if function.definition.kind == "method" and not (owner and owner.definition.kind in ("class", "interface", "type")):
         return True
-    written = side.table(function.path).text_of(function.definition)
+    written = side.text_of(function)
     name = re.escape(function.definition.name)
     return bool(
         re.match(rf"[\w\s]*{name}[?!]? ?:", written)
@@ -158,7 +158,7 @@ def _constructor(side: Side, of: Located) -> Callee | None:
 
 def _takes_part_in_making(side: Side, of: Located) -> bool:
     """With `__new__`, a metaclass or a constructor that it hands to its subclasses."""
-    text = side.table(of.path).text_of(of.definition)
+    text = side.text_of(of)
     has_metaclass = re.search(r"metaclass ?= ?(?!(?:abc\.)?ABCMeta)", text.partition("):")[0])
     hands_down = "__init_subclass__" in text and re.search(r"__init__ =|setattr\(|dataclass", text)
     return bool(has_metaclass or hands_down or side.names.classes.own(of, "__new__"))

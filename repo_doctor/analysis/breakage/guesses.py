@@ -42,5 +42,5 @@ def _is_own_idea(side: Side, method: Located, owner: Located) -> bool:
     is_rooted = all(
         each.targets or each.name.startswith(("abc.", "typing.", "builtins.object")) for each in lineage.order
     )
-    body = side.table(method.path).text_of(method.definition).partition(method.definition.name)[2]
+    body = side.text_of(method).partition(method.definition.name)[2]
     return is_rooted and role_of(method.path) == "source" and f".{method.definition.name}(" not in body

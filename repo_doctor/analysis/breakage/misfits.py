@@ -76,8 +76,8 @@ def _settled(comparison: Comparison, site: CallSite, arguments: Arguments) -> Ar
 
 
 def returns_the_same(comparison: Comparison, old: Callee, new: Callee) -> bool:
-    was = comparison.before.table(old.target.path).text_of(old.target.definition)
-    now = comparison.after.table(new.target.path).text_of(new.target.definition)
+    was = comparison.before.text_of(old.target)
+    now = comparison.after.text_of(new.target)
     return _RETURN.findall(was) == _RETURN.findall(now)
 
 

@@ -144,7 +144,7 @@ def _refused_call(comparison: Comparison, base: Located, override: Located) -> P
 
 def _awaited_call(comparison: Comparison, base: Located, override: Located) -> Place | None:
     """An override that returns the result of a call may be passing on something to await."""
-    written = comparison.after.table(override.path).text_of(override.definition)
+    written = comparison.after.text_of(override)
     awaited = (site.place for site in _calls_reaching(comparison, base, override) if site.use.fate == "awaited")
     return None if re.search(r"\breturn [\w.]*[A-Za-z_]|\braise\b", written) else next(awaited, None)
 

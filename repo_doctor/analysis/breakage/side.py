@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from repo_doctor.core.errors import ToolError
 from repo_doctor.core.outline import SCRIPTS, TOP_LEVEL, Import
-from repo_doctor.index.index import Index
+from repo_doctor.index.index import Index, Located
 from repo_doctor.index.resolution import Meaning, Resolver
 from repo_doctor.index.resolution.annotations import NOTHING
 from repo_doctor.index.resolution.meaning import UNKNOWN, defined, either
@@ -107,6 +107,9 @@ class Side:
             ]
             rest += [Use(each.line, Chain(base), "type") for each in outline.definitions for base in each.bases]
         return list(dict.fromkeys([*found, *(use for use in rest if use.name in names or use.line in lines)]))
+
+    def text_of(self, found: Located) -> str:
+        return self.table(found.path).text_of(found.definition)
 
     def plain_uses(self, path: str, names: Collection[str], lines: range) -> list[Use]:
         """The uses, on some lines, of names that stand alone."""

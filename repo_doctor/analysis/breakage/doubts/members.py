@@ -93,7 +93,7 @@ class MemberDoubts(Doubts):
     def _deferred_to_base(self) -> bool:
         """The removed method called the one that it overrode, which is still there."""
         was = self.site.was.definition if self.site.was else None
-        text = self.comparison.before.table(was.path).text_of(was.definition) if was else ""
+        text = self.comparison.before.text_of(was) if was else ""
         return not self.site.now.certain and bool(re.search(rf"\bsuper\b[^\n]*\.{re.escape(self.name)}\b", text))
 
     def _of_new_member(self, owner: Located, *, is_own: bool, is_exact: bool) -> Verdict:
