@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from repo_doctor.core.outline import SCRIPTS
 from repo_doctor.languages.values import Term
 
 _CONSTRUCTORS = frozenset({"__init__", "__post_init__", "constructor", "initialize", "__construct"})
 _ASYNC = re.compile(r"(?:(?:public|private|protected|static)\s+)*async\b")
 _ENDLESS = ("", "true", "True", "1")
-RETURN_IS_OPTIONAL = ("python", "javascript", "typescript", "tsx", "php")
+RETURN_IS_OPTIONAL = ("python", *SCRIPTS, "php")
 LITERALS = ("text", "number", "boolean", "null")
 
 

@@ -253,6 +253,13 @@ def _is_own(term: Term) -> bool:
     return term.kind == "function"
 
 
+def is_field(term: Term) -> bool:
+    """Of any object. Some languages name a field of their own object alone."""
+    if term.kind == "name":
+        return term.source.dialect.implicit_self and not local_mentions(term)[1]
+    return term.kind == "member"
+
+
 def is_ruled_out(binding: Binding, use: Term, bindings: list[Binding]) -> bool:
     """A null from this binding would have been caught by a test, or replaced."""
     since = binding.name.start

@@ -8,11 +8,12 @@ from repo_doctor.analysis.flow.program import Program, is_use
 from repo_doctor.analysis.flow.reading import called_name, conditions, constructors, definition_of, is_constructor
 from repo_doctor.analysis.flow.spelling import near_miss
 from repo_doctor.analysis.flow.trail import CAN_MAKE, LIKELY_MAKES, MAKES, PLAIN, Finding, Trail
-from repo_doctor.analysis.flow.variables import field_mentions, local_mentions
+from repo_doctor.analysis.flow.variables import field_mentions, is_field, local_mentions
+from repo_doctor.core.outline import SCRIPTS
 from repo_doctor.languages.values import Term
 
 _MAKE_FIELDS_UP = ("__getattr__", "method_missing", "__get")
-_FIELDS_START_NULL = ("ruby", "php", "javascript", "typescript", "tsx", "java", "csharp")
+_FIELDS_START_NULL = ("ruby", "php", *SCRIPTS, "java", "csharp")
 
 
 def judge(program: Program, trail: Trail) -> Iterator[Finding]:
@@ -22,7 +23,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
             yield from _never_set(program, trail)
     elif term.kind == "self" and not trail.path and trail.symptom.kind == "null":
         yield from _unbound(program, trail)
-    elif _is_field(term) and not trail.path and trail.is_at_value:
+    elif is_field(term) and (term.kind == "name" or term.first.kind == "self") and not trail.path and trail.is_at_value:
         yield from _set_late(program, trail)
         if trail.symptom.kind == "null" and trail.previous is None:
             yield from _unbound(program, trail)
@@ -91,9 +92,3 @@ def _set_late(program: Program, trail: Trail) -> Iterator[Finding]:
 
 def _calls_any(caller: Term, functions: list[Term | None]) -> bool:
     return any(function and caller.source.mentions(function.name, caller) for function in functions)
-
-
-def _is_field(term: Term) -> bool:
-    if term.kind == "name":
-        return term.source.dialect.implicit_self and not local_mentions(term)[1]
-    return term.kind == "member" and term.first.kind == "self"

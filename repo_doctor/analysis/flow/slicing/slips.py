@@ -15,7 +15,7 @@ from repo_doctor.analysis.flow.reading import (
     parameters,
 )
 from repo_doctor.analysis.flow.trail import CAN_MAKE, MAKES, PLAIN, Finding, Trail
-from repo_doctor.analysis.flow.variables import local_mentions
+from repo_doctor.analysis.flow.variables import is_field, local_mentions
 from repo_doctor.languages.values import Term
 
 
@@ -24,7 +24,7 @@ def judge(program: Program, trail: Trail) -> Iterator[Finding]:
     if trail.link == "ended" and trail.into:
         yield from _thrown_away(trail, trail.into)
     is_unset = symptom.kind in ("null", "zero") or (symptom.kind == "attribute" and symptom.name.endswith(term.name))
-    if is_unset and _is_field(term) and not any(each.link == "tested" for each in trail.history()):
+    if is_unset and is_field(term) and not any(each.link == "tested" for each in trail.history()):
         yield from _never_stored(program, trail)
 
 
@@ -59,9 +59,3 @@ def _never_stored(program: Program, trail: Trail) -> Iterator[Finding]:
             if writes and len(parameters(setter)) == 1 and plain.lower() not in body.text.lower():
                 text = f"{named(name)} sets {code(body.first.first)}, and not the field that it is named for"
                 yield Finding(trail, PLAIN, text, body.first)
-
-
-def _is_field(term: Term) -> bool:
-    if term.kind == "name":
-        return term.source.dialect.implicit_self and not local_mentions(term)[1]
-    return term.kind == "member"
