@@ -69,7 +69,8 @@ class Relevance:
         """A match that calls, or is called by, other good matches is likelier than one that stands alone."""
         callers = self._callers(candidates)
         scores = [each.score for each in candidates]
-        goodness = [exp((score - max(scores)) / 2) for score in scores]
+        best = max(scores)
+        goodness = [exp((score - best) / 2) for score in scores]
         for number, each in enumerate(candidates):
             linked = callers[number].union(other for other in callers if number in callers[other])
             pairs = (f"{each.words} {candidates[other].words}" for other in linked)
